@@ -6,6 +6,6 @@ quote a cell: all of them are for the teacher's eyes. :mod:`dputil.report` makes
 
 from dputil.gradebook.account import Gradebook
 from dputil.gradebook.example import write_example_gradebook
-from dputil.gradebook.reader import read, read_gradebook
+from dputil.gradebook.reader import read
 
-__all__ = ["Gradebook", "read", "read_gradebook", "write_example_gradebook"]
+__all__ = ["Gradebook", "read", "write_example_gradebook"]

@@ -26,11 +26,30 @@ class Gradebook:
         listed.
     notes
         What the teacher should look at, such as a clipped grade.
+    student_id
+        The column that was checked to give each student one row, or ``None``.
     """
 
     frame: pd.DataFrame
     rows: pd.DataFrame
     notes: tuple[str, ...]
+    student_id: str | None = None
+
+    @property
+    def identified(self) -> pd.DataFrame:
+        """``frame`` with a column named ``student_id``, for a release's ``student=``.
+
+        The column only numbers the rows. That is enough, since the real IDs were checked, and it
+        keeps them out of the notebook. Don't join the frames of two files by it.
+        """
+        if self.student_id is None:
+            raise ValueError(
+                "no identifiers were checked, so a student may have two rows. Read the file again "
+                "with student_id=, or release .frame with a guarantee for one row"
+            )
+        if self.student_id in self.frame:
+            raise ValueError(f"{self.student_id!r} identifies students: take it out of columns")
+        return self.frame.assign(**{self.student_id: range(len(self.frame))})
 
     @property
     def skipped(self) -> pd.DataFrame:

@@ -151,12 +151,8 @@ def examine(
     categorical: list[str],
     spelling: Spelling,
     sums: set[tuple[int, int]],
-    trusting: bool,
 ) -> list[str]:
-    """Set aside lines of text, raise an error about likely totals, and return smaller doubts.
-
-    If ``trusting``, a row with a student's kind of name and grade is among the smaller doubts.
-    """
+    """Set aside lines of text, raise an error about likely totals, and return smaller doubts."""
     rows = [record for record in records if not record.reason]
     graded = [r for r in rows if any(key(r.cell(name)) not in BLANK for name in bounds)]
     identity = Identity(graded if len(graded) > 1 else rows)
@@ -173,7 +169,6 @@ def examine(
     }
     numbers = Numbers(records, odd, bounds, categorical)
     questions: dict[Record, str] = {}
-    trusted: dict[Record, str] = {}
     unsure: list[Record] = []
     for record in rows:
         if record.kept:
@@ -182,19 +177,15 @@ def examine(
             questions[record] = "is computed from other rows"
         elif record in odd:
             _check_not_a_header(record, identity, list(bounds))
-            compare = len(questions) + len(trusted) + len(unsure) < _MOST_ASKED
+            compare = len(questions) + len(unsure) < _MOST_ASKED
             if compare and (statistic := _evidence(record, looks[record], numbers)):
-                plausible = looks[record].possible and not numbers.is_unlike_a_grade(record)
-                doubts = trusted if trusting and plausible else questions
-                doubts[record] = f"has no ID or name like the others', and holds {statistic}"
+                questions[record] = f"has no ID or name like the others', and holds {statistic}"
             elif looks[record].alien:
                 questions[record] = "has no ID or name like the others'"
             else:
                 unsure.append(record)
     if questions:
         raise ValueError(_ask(questions))
-    if trusted:
-        notes.append(f"read as students, but {_ask(trusted)}")
 
     def unproven(record: Record) -> bool:
         return not record.kept and (looks[record].differs or not identity.has_trusted_id(record))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
@@ -63,8 +62,9 @@ def read(
         categories. Letter case and stray spaces don't matter, and ``"Final"`` also finds such
         headings as ``Final (1234)`` and ``Quiz: Final (Real)``.
     student_id
-        The column that tells students apart. It is checked, not returned. Without it, a student
-        with two rows may go unnoticed, and a release's guarantee rests on one row each.
+        The column that tells students apart. It is checked, not returned: see
+        :attr:`Gradebook.identified`. Without it, a student with two rows may go unnoticed, and a
+        release's guarantee is for one row.
     encoding
         The encoding of a text file, such as ``"cp932"``. It is never guessed.
     missing
@@ -103,36 +103,6 @@ def read(
     >>> book.frame["Final"].tolist(), book.skipped["read_as"].to_dict()
     ([17.0, nan, 11.0], {1: 'headings', 5: 'named in skip='})
     """
-    return _read(
-        path,
-        columns,
-        student_id,
-        encoding,
-        missing,
-        decimal,
-        sheet,
-        letters,
-        skip,
-        keep,
-        roster,
-        trusting=False,
-    )
-
-
-def _read(
-    path: str | os.PathLike[str],
-    columns: Schema,
-    student_id: str | None,
-    encoding: str,
-    missing: Iterable[str | float],
-    decimal: str | None,
-    sheet: str | None,
-    letters: Mapping[str, float] | None,
-    skip: Iterable[int | str],
-    keep: Iterable[int | str],
-    roster: int | None,
-    trusting: bool,
-) -> Gradebook:
     bounds, categories = split_schema(columns)
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
@@ -154,7 +124,7 @@ def _read(
             raise ValueError(f"two of the names {list(columns)} mean the same column")
         records = layout.sort(table)
         _students(records)
-        doubts = examine(records, bounds, list(categories), spelling, table.sheet.sums, trusting)
+        doubts = examine(records, bounds, list(categories), spelling, table.sheet.sums)
         students = _students(records)
         if table.delimited:
             check_lengths(students, table.separator)
@@ -172,62 +142,12 @@ def _read(
                 frame[name] = column.numbers(bounds[name], decimal, table.sheet.hides_percent)
             else:
                 frame[name] = column.categories(categories[name])
-        book = Gradebook(pd.DataFrame(frame), _account(records), tuple(notes))
+        book = Gradebook(pd.DataFrame(frame), _account(records), tuple(notes), student_id)
         if roster is not None:
             book.confirm(roster)
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from None
     return book
-
-
-def read_gradebook(
-    path: str | os.PathLike[str],
-    columns: Schema,
-    student_id: str | None = None,
-    encoding: str = "utf-8-sig",
-    *,
-    missing: Iterable[str | float] = (),
-    decimal: str | None = None,
-    sheet: str | None = None,
-    letters: Mapping[str, float] | None = None,
-    skip: Iterable[int | str] = (),
-    keep: Iterable[int | str] = (),
-    roster: int | None = None,
-) -> pd.DataFrame:
-    """Return just the students of :func:`dputil.gradebook.read`, and give its notes as warnings.
-
-    The frame has the declared columns, as floats and categoricals. Missing values are NaN. A number
-    outside its bounds is clipped to them, with a warning. A row that may be totals, but has a name
-    and a grade that a student could have, is read with a warning, where ``read`` stops to ask.
-
-    Examples
-    --------
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = pathlib.Path(folder, "grades.csv")
-    ...     _ = path.write_text("ID;section;Quiz: Final (Real)\\n1;A;78,5\\n2;NA;-\\n")
-    ...     read_gradebook(path, {"Final": (0, 100), "Section": ["A", "NA"]}, student_id="ID")
-       Final Section
-    0   78.5       A
-    1    NaN      NA
-    """
-    book = _read(
-        path,
-        columns,
-        student_id,
-        encoding,
-        missing,
-        decimal,
-        sheet,
-        letters,
-        skip,
-        keep,
-        roster,
-        trusting=True,
-    )
-    for note in book.notes:
-        warnings.warn(f"{Path(path).name}: {note}", stacklevel=2)
-    return book.frame
 
 
 def _row_names(rows: Any, name: str) -> set[int | str]:

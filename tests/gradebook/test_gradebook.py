@@ -9,7 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dputil.datasets import gradebook_file, read_gradebook, write_example_gradebook
+from dputil import gradebook
+from dputil.datasets import write_example_gradebook
+from dputil.gradebook import files
 
 COLUMNS = {"Final": (0, 100), "Section": ["A", "NA", "B"]}
 CLEAN = "ID,Section,Final\n1,A,78.5\n2,NA,\n3,A,100\n"
@@ -38,12 +40,16 @@ Three,3,A,100.00,A,
 """
 
 
+def frame_of(*arguments, **options):
+    return gradebook.read(*arguments, **options).frame
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(text, columns=COLUMNS, saved_as="utf-8", name="grades.csv", **options):
         path = tmp_path / name
         path.write_bytes(text.encode(saved_as))
-        return read_gradebook(path, columns, **options)
+        return frame_of(path, columns, **options)
 
     return read
 
@@ -191,13 +197,11 @@ def test_more_marks_for_missing(read):
 
 
 def test_extra_credit_is_clipped_aloud(read):
-    with pytest.warns(UserWarning, match="'Final' is outside its bounds.*row 4"):
-        pd.testing.assert_frame_equal(read(CLEAN.replace("100", "104")), EXPECTED)
+    pd.testing.assert_frame_equal(read(CLEAN.replace("100", "104")), EXPECTED)
 
 
 def test_totals_are_not_students(read):
-    with pytest.warns(UserWarning, match="totals or averages.*rows 5, 6"):
-        pd.testing.assert_frame_equal(read(CLEAN + "Class average,,89.25\nSum,,178.5\n"), EXPECTED)
+    pd.testing.assert_frame_equal(read(CLEAN + "Class average,,89.25\nSum,,178.5\n"), EXPECTED)
 
 
 @pytest.mark.parametrize(
@@ -205,20 +209,16 @@ def test_totals_are_not_students(read):
     ["Course average", "Section A average", "Average (all)", "Mean:", "Mean score", "Std Dev"],
 )
 def test_a_summary_row_is_skipped_even_if_its_label_could_pass_for_an_id(read, label):
-    with pytest.warns(UserWarning, match="totals or averages.*row 5"):
-        frame = read(CLEAN + f"{label},,89.25\n", student_id="ID")
+    frame = read(CLEAN + f"{label},,89.25\n", student_id="ID")
     pd.testing.assert_frame_equal(frame, EXPECTED)
 
 
-@pytest.mark.filterwarnings("ignore:.*read as a student")
 def test_students_named_like_totals_are_kept(read):
     assert len(read("Name,Section,Final\nMin Lee,A,5\nSok Mean,A,6\nDev,A,7\n")) == 3
     assert len(read("Name,Section,Final\nMean,A,50\nMax,A,60\n")) == 2
-    with pytest.warns(UserWarning, match="named Max or Min"):
-        assert len(read("Name,Final\nMax,60\n", {"Final": (0, 100)})) == 1
+    assert len(read("Name,Final\nMax,60\n", {"Final": (0, 100)})) == 1
 
 
-@pytest.mark.filterwarnings("ignore:.*beside the table")
 def test_a_workbook_gives_the_clean_frame_and_is_unchanged(tmp_path):
     path = tmp_path / "GRADES.XLSX"
     workbook(
@@ -227,7 +227,7 @@ def test_a_workbook_gives_the_clean_frame_and_is_unchanged(tmp_path):
         Grades=[["Algebra"], [], *[[None, *row] for row in ROWS], {"H": "a note"}],
     )
     before = path.read_bytes()
-    pd.testing.assert_frame_equal(read_gradebook(path, COLUMNS, "ID"), EXPECTED)
+    pd.testing.assert_frame_equal(frame_of(path, COLUMNS, "ID"), EXPECTED)
     assert path.read_bytes() == before
 
 
@@ -235,10 +235,10 @@ def test_two_sheets_of_grades_need_a_choice(tmp_path):
     path = tmp_path / "grades.xlsx"
     workbook(path, Fall=ROWS[:2], Spring=ROWS)
     with pytest.raises(ValueError, match="Fall.*Spring.*sheet="):
-        read_gradebook(path, COLUMNS)
+        frame_of(path, COLUMNS)
     with pytest.raises(ValueError, match="sheet must be one of"):
-        read_gradebook(path, COLUMNS, sheet="Summer")
-    pd.testing.assert_frame_equal(read_gradebook(path, COLUMNS, sheet="Spring"), EXPECTED)
+        frame_of(path, COLUMNS, sheet="Summer")
+    pd.testing.assert_frame_equal(frame_of(path, COLUMNS, sheet="Spring"), EXPECTED)
 
 
 def test_a_percentage_is_read_as_it_is_shown(tmp_path):
@@ -246,7 +246,7 @@ def test_a_percentage_is_read_as_it_is_shown(tmp_path):
     book = workbook(path, Grades=[ROWS[0], [1, "A", 0.785], *ROWS[2:]])
     book["Grades"]["C2"].number_format = "0.0%"
     book.save(path)
-    pd.testing.assert_frame_equal(read_gradebook(path, COLUMNS), EXPECTED)
+    pd.testing.assert_frame_equal(frame_of(path, COLUMNS), EXPECTED)
 
 
 @pytest.mark.parametrize(
@@ -256,7 +256,7 @@ def test_a_percentage_is_read_as_it_is_shown(tmp_path):
 def test_a_workbook_cell_that_is_no_grade_is_an_error(tmp_path, cell, message):
     workbook(tmp_path / "grades.xlsx", Grades=[*ROWS, [4, "A", cell]])
     with pytest.raises(ValueError, match=f"row 5 of column 'Final'.*{message}"):
-        read_gradebook(tmp_path / "grades.xlsx", COLUMNS)
+        frame_of(tmp_path / "grades.xlsx", COLUMNS)
 
 
 def test_a_formula_gives_its_saved_result(tmp_path):
@@ -268,7 +268,7 @@ def test_a_formula_gives_its_saved_result(tmp_path):
         for name in raw.namelist():
             part = raw.read(name).replace(b"<v />", b"<v></v>")
             saved.writestr(name, part.replace(b"<v></v>", b"<v>100</v>"))
-    pd.testing.assert_frame_equal(read_gradebook(tmp_path / "saved.xlsx", COLUMNS), EXPECTED)
+    pd.testing.assert_frame_equal(frame_of(tmp_path / "saved.xlsx", COLUMNS), EXPECTED)
 
 
 def test_files_past_a_limit_are_refused_quickly(tmp_path):
@@ -282,20 +282,19 @@ def test_files_past_a_limit_are_refused_quickly(tmp_path):
             part.write(bytes(10**6))
     start = time.process_time()
     with pytest.raises(ValueError, match="limit is 50 MB"):
-        read_gradebook(tmp_path / "big.csv", COLUMNS)
+        frame_of(tmp_path / "big.csv", COLUMNS)
     with pytest.raises(ValueError, match="expands past the limit of 100 MB"):
-        read_gradebook(tmp_path / "big.xlsx", COLUMNS)
+        frame_of(tmp_path / "big.xlsx", COLUMNS)
     assert time.process_time() - start < 2
 
 
 def test_a_small_workbook_that_spans_too_many_cells_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(gradebook_file, "MAX_CELLS", 20_000)
+    monkeypatch.setattr(files, "MAX_CELLS", 20_000)
     workbook(tmp_path / "wide.xlsx", Grades=[*ROWS, {"XFD": 1}, {"XFD": 1}])
     with pytest.raises(ValueError, match="limit of 20,000 cells"):
-        read_gradebook(tmp_path / "wide.xlsx", COLUMNS)
+        frame_of(tmp_path / "wide.xlsx", COLUMNS)
 
 
-@pytest.mark.filterwarnings("ignore:.*comes again", "ignore:.*read as a student")
 @settings(max_examples=40, deadline=None)
 @given(
     grades=st.lists(st.none() | st.floats(0, 100), min_size=1, max_size=6),
@@ -306,12 +305,12 @@ def test_what_pandas_writes_comes_back(tmp_path_factory, grades, name, form):
     path = tmp_path_factory.mktemp("gradebook") / "grades.csv"
     frame = pd.DataFrame({"Name": name, "Final": np.array(grades, dtype=float), "Section": "NA"})
     frame.to_csv(path, sep=form[0], decimal=form[1], index=False)
-    np.testing.assert_array_equal(read_gradebook(path, COLUMNS)["Final"], frame["Final"])
+    np.testing.assert_array_equal(frame_of(path, COLUMNS)["Final"], frame["Final"])
 
 
 def test_the_example_gradebook_reads_and_replaces_nothing(tmp_path):
     path = write_example_gradebook(tmp_path / "example.csv", students=200, rng=0)
-    frame = read_gradebook(path, {"Final": (0, 100), "Section": ["A", "B", "C"]}, "ID")
+    frame = frame_of(path, {"Final": (0, 100), "Section": ["A", "B", "C"]}, "ID")
     assert len(frame) == 200
     assert 0 < frame["Final"].isna().sum() < 30
     with pytest.raises(FileExistsError):

@@ -152,14 +152,12 @@ def test_totals_that_look_like_a_student_are_not_read_in_silence(read, text, row
     assert any(note.startswith("read as a student") and f": {rows}." in note for note in notes)
 
 
-def test_read_gradebook_warns_about_a_possible_student_where_read_asks(read, tmp_path):
-    with pytest.raises(ValueError, match="row 5 may be totals"):
-        read((NAMES + "|Sari,80").replace("|", "\n"))
-    with pytest.warns(UserWarning, match="row 5 may be totals"):
-        assert len(gradebook.read_gradebook(tmp_path / "grades.csv", {"Final": (0, 100)})) == 4
-    (tmp_path / "grades.csv").write_text((NAMES + "|Snitt,61.3").replace("|", "\n"))
-    with pytest.raises(ValueError, match="row 5 may be totals"):
-        gradebook.read_gradebook(tmp_path / "grades.csv", {"Final": (0, 100)})
+def test_the_checked_students_are_numbered_for_a_release(read):
+    book = read(CLASS, student_id="ID")
+    assert book.identified.to_dict("list") == {"Final": GRADES, "ID": list(range(7))}
+    assert list(book.frame) == ["Final"]
+    with pytest.raises(ValueError, match="no identifiers were checked"):
+        _ = read(CLASS).identified
 
 
 def test_subtotals_that_look_like_names_are_found_where_each_section_ends(read):
@@ -343,18 +341,3 @@ def test_no_grade_decides_whether_another_row_is_read(tmp_path_factory, save, gr
         assert finals(gradebook.read(path, {"Final": (0, 100)})) == grades
     except ValueError as error:
         assert "row 5 may be totals" in str(error)
-
-
-@pytest.mark.filterwarnings("ignore:.*read as")
-@given(
-    st.lists(st.tuples(st.sampled_from(IDS), st.booleans(), grade), min_size=1, max_size=9),
-    st.sampled_from([slice(0, 3), slice(1, 3), slice(0, 3, 2)]),
-)
-def test_read_gradebook_reads_any_list_of_students_alone(tmp_path_factory, save, students, shown):
-    rows = [CLASS[0]]
-    for n, (make_id, two_words, grade) in enumerate(students):
-        rows.append([make_id(n), "Invented " * two_words + "X" * (n + 1), grade])
-    path = save(tmp_path_factory.mktemp("clean") / "grades.csv", [row[shown] for row in rows])
-    expected = np.array([grade for *_, grade in students], dtype=float)
-    frame = gradebook.read_gradebook(path, {"Final": (0, 100)})
-    np.testing.assert_array_equal(frame["Final"], expected)
