@@ -8,5 +8,6 @@ so keep one :class:`Ledger` for a group of students, and enter diffprivlib's rel
 from dputil.budget.review import Statement, statement
 from dputil.core.guarantee import Guarantee
 from dputil.core.ledger import BudgetError, Ledger
+from dputil.core.rounding import format_loss
 
-__all__ = ["BudgetError", "Guarantee", "Ledger", "Statement", "statement"]
+__all__ = ["BudgetError", "Guarantee", "Ledger", "Statement", "format_loss", "statement"]

@@ -13,10 +13,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 
-import pandas as pd
-
 from dputil.core.guarantee import Guarantee
-from dputil.core.ledger import Ledger
+from dputil.core.ledger import Ledger, contents_of, overspent, total_of
+from dputil.core.ledger_file import Contents, Entry
+from dputil.core.rehearsal import MARK, banner
+from dputil.core.rounding import format_loss
 
 Line = tuple[str, str]
 
@@ -43,11 +44,12 @@ _QUESTIONS = {
     ],
 }
 _LIMITS = (
-    "The ledger holds only what was entered in it. It does not check the code, or that each "
-    "student is counted once. It does not cover other releases, or leaks of the records. The "
-    "author's answers are not checked. The parts follow NIST SP 800-226, but this page is not a "
-    "certificate, and does not show that a release is lawful or anonymous under any law."
+    "The ledger holds only what was entered in it. It does not check the code, or that a "
+    "student has just one identifier. It does not cover other releases, or leaks of the records. "
+    "The author's answers are not checked. The parts follow NIST SP 800-226, but this page is not "
+    "a certificate, and does not show that a release is lawful or anonymous under any law."
 )
+_PRACTICE = "This ledger is for practice or holds a seeded release, so it vouches for nothing."
 _SEEDING = {True: "seeded", False: "entered as unseeded", None: "seeding not recorded"}
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -78,18 +80,21 @@ class Statement:
         For each part's heading, its lines: pairs of a label and a text.
     unanswered : tuple of str
         The keywords of the questions that are still open.
+    rehearsal : bool
+        Whether the ledger is for practice or holds a seeded release. The title then says so.
     """
 
     title: str
     parts: dict[str, list[Line]]
     unanswered: tuple[str, ...]
+    rehearsal: bool = False
 
     def to_html(self) -> str:
         """Return a web page that loads nothing. Write it to a file with ``encoding="utf-8"``."""
         return _PAGE.format(title=escape(self.title), body=self._repr_html_())
 
     def _repr_html_(self) -> str:
-        blocks = [_heading(self.title, 1, 1.4)]
+        blocks = [banner(reason=_PRACTICE)] * self.rehearsal + [_heading(self.title, 1, 1.4)]
         for heading, lines in self.parts.items():
             blocks.append(_heading(heading, 2, 1.15))
             blocks += [
@@ -110,7 +115,7 @@ class Statement:
 def statement(ledger: Ledger, title: str, **answers: str) -> Statement:
     """Fill in a statement for a review board. It changes nothing in the ledger.
 
-    It claims no guarantee if the ledger is empty, if an entry was seeded, or if δ has reached 1.
+    It claims no guarantee if the ledger is empty or a rehearsal, or if δ has reached 1.
     It fits one printed page with a few kinds of release and a sentence or two for each answer.
 
     Parameters
@@ -128,14 +133,13 @@ def statement(ledger: Ledger, title: str, **answers: str) -> Statement:
     Examples
     --------
     >>> import tempfile
-    >>> ledger = Ledger(tempfile.mkdtemp() + "/cohort.json", epsilon=2.0)
+    >>> ledger = Ledger.start(tempfile.mkdtemp() + "/cohort.json", epsilon=2.0)
     >>> ledger.charge("a histogram", epsilon=0.5, neighbors="add/remove")
     >>> page = statement(ledger, "Grades", purpose="A chart for parents.")
     >>> page.unanswered[:2]
     ('legal_basis', 'unit')
     """
-    if not isinstance(ledger, Ledger):
-        raise ValueError(f"ledger must be a dputil.budget.Ledger, not {ledger!r}")
+    contents = contents_of(ledger)
     if not (isinstance(title, str) and title.strip()):
         raise ValueError(f"title must be some words, not {title!r}")
     keywords = [keyword for questions in _QUESTIONS.values() for keyword, _, _ in questions]
@@ -146,58 +150,65 @@ def statement(ledger: Ledger, title: str, **answers: str) -> Statement:
             raise ValueError(f"{keyword} must be text, not {answer!r}")
     given = {keyword: answer.strip() for keyword, answer in answers.items() if answer.strip()}
 
-    # The total is read second, so it covers every listed entry even if another process is spending.
-    entries, spent = ledger.entries, ledger.spent
-    parts = {"From the ledger": list(_recorded(entries, spent, ledger.budget))}
+    parts = {"From the ledger": list(_recorded(contents))}
     for heading, questions in _QUESTIONS.items():
         parts[f"From the author: {heading.lower()}"] = [
             (label, given.get(keyword, f"NOT ANSWERED. {question}"))
             for keyword, label, question in questions
         ]
     parts["Limits"] = [("What this page does not show", _LIMITS)]
-    return Statement(title, parts, tuple(keyword for keyword in keywords if keyword not in given))
+    rehearsal = contents.rehearsal or any(entry.seeded for entry in contents.entries)
+    unanswered = tuple(keyword for keyword in keywords if keyword not in given)
+    return Statement(MARK * rehearsal + title, parts, unanswered, rehearsal)
 
 
-def _recorded(entries: pd.DataFrame, spent: Guarantee, budget: Guarantee) -> Iterator[Line]:
+def _recorded(contents: Contents) -> Iterator[Line]:
     """Yield what the ledger itself can say."""
-    if entries.empty:
+    entries, budget = contents.entries, contents.budget
+    if not entries:
         yield "No guarantee", "No release is entered in this ledger."
-        yield "Budget", f"{_cost(budget)}."
+        yield "Budget", f"{budget.amounts()}."
         return
-    yield _claim(spent)
-    over = any(
-        used > limit and not math.isclose(used, limit)
-        for used, limit in [(spent.epsilon, budget.epsilon), (spent.delta, budget.delta)]
-    )
+    spent = total_of(entries, budget)
+    yield _claim(spent, contents.rehearsal)
     yield (
-        "OVER BUDGET" if over else "Budget",
-        f"Spent: {_cost(spent)}. Allowed: {_cost(budget)}. "
-        f"Last entry: {entries['when'].max():%Y-%m-%d} (UTC).",
+        "OVER BUDGET" if overspent(entries, budget) else "Budget",
+        f"Spent: {spent.amounts()}. Allowed: {budget.amounts()}. "
+        f"Last entry: {max(entry.when for entry in entries)[:10]} (UTC).",
     )
-    seeding = entries["seeded"].map(_SEEDING.__getitem__)
-    for (what, seeded), same in entries.groupby(["what", seeding], sort=False):
-        cost = Guarantee(same["epsilon"].sum(), min(same["delta"].sum(), 1))
+    alike: dict[tuple[str, str], list[Entry]] = {}
+    for entry in entries:
+        terms = [f"for one {entry.unit}", entry.caps, _SEEDING[entry.seeded]]
+        alike.setdefault((entry.what, ", ".join(filter(None, terms))), []).append(entry)
+    for (what, words), same in alike.items():
         label = "Release" if len(same) == 1 else f"{len(same)} releases"
-        yield label, f"{what}: {_cost(cost)}, {seeded}."
+        yield label, f"{what}: {total_of(same, budget).amounts()}, {words}."
     public = ["the number of students"] if spent.neighbors == "replace" else []
     public += [spent.public] if spent.public else []
-    if (entries["public"] == "").any():
+    if not all(entry.public for entry in entries):
         public.append("anything else that a release took to be public without recording it")
     yield "Not protected", f"What the releases take to be public, including {'; '.join(public)}."
 
 
-def _claim(spent: Guarantee) -> Line:
+def _claim(spent: Guarantee, rehearsal: bool) -> Line:
     if spent.seeded:
         return "No guarantee", "A release was seeded. Whoever has the seed can remove its noise."
+    if rehearsal:
+        return "No guarantee", "A rehearsal ledger does not hold these students' real budget."
     if spent.delta == 1:
         return "No guarantee", "The entries' δ adds up to 1 or more, which promises nothing."
     change = "Replacing" if spent.neighbors == "replace" else "Adding or removing"
-    slack = f", and then adds at most {spent.delta:g}" if spent.delta else ""
+    slack = f", and then adds at most {format_loss(spent.delta)}" if spent.delta else ""
     text = (
         f"If each entry is right, the releases below are together differentially private with "
-        f"{_cost(spent)}. {change} one student multiplies the probability of any set of results "
+        f"{spent.amounts()}. {change} one student multiplies the probability of any set of results "
         f"by at most {_factor(spent.epsilon)}{slack}."
     )
+    if spent.unit == "row":
+        text += (
+            " That holds only for a student with one row in each release marked “for one row”: "
+            "those checked no identifiers."
+        )
     if spent.seeded is None:
         return (
             "Unconfirmed guarantee",
@@ -208,11 +219,7 @@ def _claim(spent: Guarantee) -> Line:
 
 def _factor(epsilon: float) -> str:
     """Return e to the power ε, rounded up. A very large one is left as a power."""
-    return f"{math.ceil(100 * math.exp(epsilon)) / 100:,.2f}" if epsilon < 20 else f"e^{epsilon:g}"
-
-
-def _cost(guarantee: Guarantee) -> str:
-    return f"ε = {guarantee.epsilon:g} and δ = {guarantee.delta:g}"
+    return format_loss(math.exp(epsilon), 2) if epsilon < 20 else f"e^{format_loss(epsilon)}"
 
 
 def _heading(words: str, level: int, size: float) -> str:

@@ -7,14 +7,31 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from dputil.core.inputs import column_of
+from dputil.core.inputs import column_of, stop_at, stop_at_lost_digits
+from dputil.core.spelling import distinct, lost_digits, spell
+
+
+def number_students(identifiers: pd.Series, what: str) -> tuple[np.ndarray, pd.Index]:
+    """Return each row's student as a number from 0, or -1, and the students in that order.
+
+    >>> owners, students = number_students(pd.Series([7, "007", "Mei ", None, "mei"]), "id")
+    >>> owners.tolist(), students.tolist()
+    ([0, 0, 1, -1, 1], [7, 'mei'])
+    """
+    if identifiers.dtype.kind in "iu":
+        return pd.factorize(identifiers)
+    rows, written = distinct(identifiers)
+    stop_at_lost_digits(np.array(list(map(lost_digits, written)), dtype=bool)[rows], what)
+    numbers: dict[Hashable, int] = {None: -1}
+    same = [numbers.setdefault(spell(value), len(numbers) - 1) for value in written]
+    return np.array(same, dtype=np.intp)[rows], pd.Index(list(numbers)[1:], dtype=object)
 
 
 def owners_of(frame: pd.DataFrame, student: Hashable, name: str) -> tuple[np.ndarray, pd.Index]:
-    """Return each row's student as a number from 0, and the students in that order."""
-    owners, students = pd.factorize(column_of(frame, student, name))
-    if (owners < 0).any():
-        raise ValueError(f"{student!r} is missing at position {np.argmax(owners < 0)}")
+    """Number the students of a frame in which every row must have one."""
+    what = f"column {student!r}"
+    owners, students = number_students(column_of(frame, student, name), what)
+    stop_at(owners < 0, what, "no identifier", "Correct those rows, or leave them out")
     return owners, students
 
 

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import array
-from collections.abc import Iterable, KeysView, Mapping, Set, Sized
+from collections.abc import Hashable, Iterable, KeysView, Mapping, Set, Sized
 from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_limit
+from dputil.core.inputs import stop_at
+from dputil.core.spelling import distinct, lost_digits, spell, tidy
 
 Values = Iterable[Any]
 MAX_CATEGORIES = 20_000_000
@@ -71,16 +75,70 @@ def _counts_from_zero(items: list[Any]) -> bool:
     return all(type(item) is int for item in items) and items == list(range(len(items)))
 
 
+class Lookup:
+    """Finds a value in a public list, by that value and the list alone.
+
+    Spelling doesn't count, unless the list has two entries that differ in nothing else. In a list
+    of days, a timestamp falls in its day: on the list's clock if both have a time zone, or else its
+    own.
+
+    >>> grades, days = Lookup(["A", "a", "07"]), Lookup(["2026-04-01"])
+    >>> [grades.place(value) for value in ("a", "A ", 7.0, "B")], days.place("2026-04-01 13:30")
+    ([1, 0, 2, -1], 0)
+    """
+
+    def __init__(self, categories: Values) -> None:
+        self._listed = as_column(categories, "categories", dtype=object).tolist()
+        self._exact = {item: place for place, item in enumerate(self._listed)}
+
+    @cached_property
+    def _spelled(self) -> dict[Hashable, list[int]]:
+        found: dict[Hashable, list[int]] = {}
+        for place, item in enumerate(self._listed):
+            found.setdefault(spell(item), []).append(place)
+        return found
+
+    @cached_property
+    def _days(self) -> bool:
+        return all(key == key.normalize() for key in self._spelled if isinstance(key, pd.Timestamp))
+
+    @cached_property
+    def _zone(self) -> Any:
+        return next(filter(None, (getattr(item, "tzinfo", None) for item in self._listed)), None)
+
+    @cached_property
+    def _lengths(self) -> set[int]:
+        return {len(str(abs(key))) for key in self._spelled if isinstance(key, int)}
+
+    def place(self, value: Any) -> int:
+        """Return the value's place, or -1 if it has none or might have several."""
+        if type(value) in (str, int) and value in self._exact:
+            return self._exact[value]
+        if isinstance(value, datetime) and value.tzinfo and self._zone:
+            value = value.astimezone(self._zone)
+        key = spell(value)
+        if isinstance(key, pd.Timestamp) and self._days:
+            key = key.normalize()
+        found = [] if key is None else self._spelled.get(key, [])
+        if len(found) > 1:
+            found = [place for place in found if tidy(self._listed[place]) == tidy(value)]
+        # A float that still holds every digit is only suspect if the list lacks it.
+        sound = isinstance(value, float) and abs(value) < 2**53 or not lost_digits(value)
+        return found[0] if len(found) == 1 and sound else -1
+
+    def might_hold(self, value: Any) -> bool:
+        """Say whether a value with no place could be a listed one that has lost digits or zeros."""
+        if lost_digits(value):
+            key = spell(tidy(value).replace(",", "."))
+            return isinstance(key, int) and len(str(abs(key))) in self._lengths
+        return isinstance(value, int | float) and len(self._spelled.get(spell(value), [])) > 1
+
+
 def places(categories: Values, values: Values) -> np.ndarray:
     """Return the place of each value among the categories, or -1 where it has none."""
-    domain, column = pd.Index(categories), as_column(values, "values")
-    # As in Python, True is 1. And a number is not the interval that it lies in.
-    if bool in (column.dtype, domain.dtype) or isinstance(domain, pd.IntervalIndex):
-        column, domain = column.astype(object), domain.astype(object)
-    try:
-        return domain.get_indexer(column)
-    except TypeError as error:
-        raise ValueError(f"values must be single values, such as strings: {error}") from None
+    rows, written = distinct(as_column(values, "values"))
+    lookup = Lookup(categories)
+    return np.array([lookup.place(value) for value in written], dtype=np.intp)[rows]
 
 
 def positions(domain: pd.Index, values: Values) -> np.ndarray:
@@ -93,12 +151,13 @@ def positions(domain: pd.Index, values: Values) -> np.ndarray:
     if isinstance(domain, pd.RangeIndex) and _are_positions(values, len(domain)):
         return np.asarray(values, dtype=np.intp)
     column = as_column(values, "values")
-    found = places(domain, column)
-    if (found < 0).any():
-        where = int(np.argmax(found < 0))
-        culprit = column[where : where + 1].tolist()[0]
-        problem = "missing" if pd.isna(culprit) is True else "not in the domain"
-        raise ValueError(f"the value {culprit!r} at position {where} is {problem}")
+    found = np.full(len(column), -1)
+    if column.inferred_type == domain.inferred_type in ("string", "integer"):
+        found = domain.get_indexer(column)  # quicker, for the values that are spelled as listed
+    if (others := found < 0).any():
+        found[others] = places(domain, column[others])
+    problem = "a value that is missing or not in the domain"
+    stop_at(found < 0, "values", problem, "Correct them, or leave them out")
     return found
 
 

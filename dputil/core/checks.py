@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
 
+from dputil.core.bounds import Bounds
+
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
@@ -35,7 +37,7 @@ def check_count(value: int, name: str, minimum: int = 1) -> int:
 
 
 def check_bounds(bounds: tuple[float, float], name: str = "bounds") -> tuple[float, float]:
-    """Return public bounds as two finite numbers, the lower one first."""
+    """Return bounds as two finite numbers, the lower one first. Chosen ones keep their cost."""
     message = f"{name} must be two finite numbers (lower, upper), lower < upper, not {bounds!r}"
     try:
         lower, upper = bounds
@@ -43,7 +45,7 @@ def check_bounds(bounds: tuple[float, float], name: str = "bounds") -> tuple[flo
         raise ValueError(message) from None
     if not (_is_number(lower) and _is_number(upper) and -math.inf < lower < upper < math.inf):
         raise ValueError(message)
-    return float(lower), float(upper)
+    return bounds if isinstance(bounds, Bounds) else (float(lower), float(upper))
 
 
 def check_positive(value: float, name: str) -> float:

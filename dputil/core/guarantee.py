@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 
 from dputil.core.checks import check_choice, check_epsilon
+from dputil.core.rounding import format_loss
 
 Neighbors = Literal["add/remove", "replace"]
 NEIGHBORS = ("add/remove", "replace")
-FORMAT = 3
+FORMAT = 4
 """The version of what this release pickles and saves.
 
 Version 1 wrote no number. From version 3 a synopsis holds the noisy tables behind its intervals.
+From version 4 a guarantee names its caps, and a plan may allow for several rows of one student.
 """
 
 
@@ -32,7 +35,9 @@ class Guarantee:
     epsilon, delta : float
         The bound on the privacy loss. ``epsilon=math.inf`` promises nothing.
     unit : str
-        What is protected: a ``"student"``, who has one row, or a single reported ``"value"``.
+        What is protected. A central release says ``"student"`` only if it checked identifiers.
+        Otherwise it says ``"row"``, and protects a student only if she has one row. A local
+        protocol may protect a single reported ``"value"``.
     neighbors : {"add/remove", "replace"}
         The change to one unit that is hidden.
     model : {"central", "local"}
@@ -42,6 +47,10 @@ class Guarantee:
         claim is then void against whoever has it. ``None`` means that this was not recorded.
     public : str
         What the claim does not hide.
+    caps : str
+        The limits on what one student contributes. The result describes only the rows they keep.
+    is_limit : bool
+        Whether this is what may be spent, and not what was. A limit is printed rounded down.
 
     Examples
     --------
@@ -57,6 +66,8 @@ class Guarantee:
     model: Literal["central", "local"] = "central"
     seeded: bool | None = False
     public: str = ""
+    caps: str = ""
+    is_limit: bool = field(default=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.epsilon != 0 or self.epsilon is False:
@@ -85,7 +96,8 @@ class Guarantee:
         """Return the guarantee of two releases about the same people: their costs add."""
         if not isinstance(other, Guarantee):
             return NotImplemented
-        if self.unit != other.unit:
+        units = {self.unit, other.unit}
+        if len(units) > 1 and units != {"student", "row"}:
             raise ValueError(f"guarantees for a {self.unit} and for a {other.unit} do not add")
         if self.neighbors != other.neighbors:
             return self.for_replacing() + other.for_replacing()
@@ -93,19 +105,32 @@ class Guarantee:
             self,
             epsilon=self.epsilon + other.epsilon,
             delta=min(self.delta + other.delta, 1),
+            unit="row" if "row" in units else self.unit,
             model=self.model if self.model == other.model else "central",
             seeded=any_seeded(self.seeded, other.seeded),
-            public="; ".join(dict.fromkeys(filter(None, [self.public, other.public]))),
+            public=joined([self.public, other.public]),
+            caps=joined([self.caps, other.caps]),
         )
+
+    def amounts(self) -> str:
+        """Return ε and δ in words, rounded so that they claim no more than is true."""
+        epsilon, delta = (format_loss(x, limit=self.is_limit) for x in (self.epsilon, self.delta))
+        return f"ε = {epsilon} and δ = {delta}"
 
     def __str__(self) -> str:
         if self.epsilon == math.inf or self.delta == 1:
             return f"Not private: nothing limits what this shows about one {self.unit}."
         change = "replacing" if self.neighbors == "replace" else "adding or removing"
+        if self.is_limit:
+            return f"A budget of {self.amounts()}, for {change} one {self.unit}."
+        # Under a cap, removing one of a student's rows could let another in, which is two changes.
+        unit = "student's only row" if self.unit == "row" and self.caps else self.unit
         sentence = (
-            f"Differentially private with ε = {self.epsilon:g} and δ = {self.delta:g}, "
-            f"for {change} one {self.unit} ({self.model} model)."
+            f"Differentially private with {self.amounts()}, "
+            f"for {change} one {unit} ({self.model} model)."
         )
+        if self.caps:
+            sentence += f" Caps: {self.caps}."
         if self.public:
             sentence += f" Public: {self.public}."
         if self.seeded:
@@ -113,6 +138,16 @@ class Guarantee:
         elif self.seeded is None:
             sentence += " Whether it was seeded is not recorded."
         return sentence
+
+
+def counted(number: int, thing: str) -> str:
+    """Return such words as "1 row" and "5 rows"."""
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def joined(texts: Iterable[str]) -> str:
+    """Join what several guarantees say, each thing once."""
+    return "; ".join(dict.fromkeys(part for text in texts for part in text.split("; ") if part))
 
 
 def any_seeded(*flags: bool | None) -> bool | None:

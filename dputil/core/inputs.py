@@ -2,12 +2,39 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from dputil.core.spelling import distinct, spell
+
+_ROWS_NAMED = 5
+
+
+def stop_at(found: np.ndarray, what: str, problem: str, advice: str, rows: Any = None) -> None:
+    """Refuse the rows that ``found`` marks, if any. ``rows`` gives their numbers in a file.
+
+    Errors get pasted and logged, so this quotes no value, and no label of a frame's index.
+    """
+    if count := np.count_nonzero(found):
+        first = np.flatnonzero(found)[:_ROWS_NAMED]
+        listed = ", ".join(map(str, first if rows is None else np.asarray(rows)[first]))
+        plural, more = "s" * (count > 1), ", ..." * (count > _ROWS_NAMED)
+        where = f"row{plural} {listed}{more}" + ", counting from 0" * (rows is None)
+        raise ValueError(f"{what} has {problem} in {count:,} row{plural} ({where}). {advice}.")
+
+
+def stop_at_lost_digits(found: np.ndarray, what: str, rows: Any = None) -> None:
+    """Refuse identifiers or labels that can no longer be told apart. No rule can mend them."""
+    advice = (
+        "Read the column as text, with dtype=str. If a spreadsheet has shortened the numbers, "
+        "export the file again and don't save it from there"
+    )
+    stop_at(found, what, "a number that may have lost digits", advice, rows)
 
 
 def check_frame(frame: Any, name: str = "frame") -> pd.DataFrame:
@@ -47,17 +74,49 @@ def unmasked(values: Any) -> Any:
     return entries.filled(np.nan)
 
 
-def as_numbers(values: Any, name: str) -> NDArray[np.float64]:
-    """Return an array of floats, with NaN for every kind of missing value."""
+def as_entries(values: Any, name: str) -> np.ndarray:
+    """Return an array of floats, or of objects if the values are not all stored as numbers."""
     try:
         entries = np.asarray(unmasked(values))
-        if entries.dtype.kind in "mM":
-            raise TypeError("turn dates and durations into a number of days or minutes first")
-        if entries.dtype == object:
-            entries = np.where(pd.isna(entries), np.nan, entries)
-        return entries.astype(float, copy=False)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must hold numbers ({error})") from None
+    except ValueError:
+        raise ValueError(f"{name} must hold numbers, in rows of one length") from None
+    if entries.dtype.kind in "mM":
+        advice = "turn dates and durations into a number of days or minutes first"
+        raise ValueError(f"{name} must hold numbers ({advice})")
+    return entries.astype(float if entries.dtype.kind in "biuf" else object, copy=False)
+
+
+def read_numbers(values: Any, name: str) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Return floats, with NaN for what is missing, and a mask of the entries that are no numbers.
+
+    Each entry is read by itself, so "85" is 85 whatever else the column holds.
+    """
+    entries = as_entries(values, name)
+    if entries.dtype != object:
+        return entries, np.zeros(entries.shape, dtype=bool)
+    rows, written = distinct(pd.Index(entries.ravel(), dtype=object, tupleize_cols=False))
+    read = [_number(value) for value in written]
+    words = np.array([number is None for number in read], dtype=bool)
+    rows = rows.reshape(entries.shape)
+    return np.array(read, dtype=float)[rows], words[rows]
+
+
+def _number(value: Any) -> float | None:
+    if isinstance(value, float):
+        return value
+    spelled = spell(value)
+    try:
+        return math.nan if spelled is None else float(spelled)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def as_numbers(values: Any, name: str) -> NDArray[np.float64]:
+    """Return an array of floats, with NaN for every kind of missing value."""
+    numbers, words = read_numbers(values, name)
+    if words.any():
+        raise ValueError(f"{name} must hold numbers, and {words.sum():,} of its entries are not")
+    return numbers
 
 
 def in_order(frame: Any, columns: tuple[Hashable, ...] | None, name: str) -> Any:

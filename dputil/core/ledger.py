@@ -2,90 +2,132 @@
 
 from __future__ import annotations
 
-import json
 import math
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
-from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Self
 
 import pandas as pd
-from filelock import FileLock
 
+from dputil.core import ledger_file
+from dputil.core.bounds import Bounds
 from dputil.core.cautions import warn
-from dputil.core.guarantee import Guarantee, Neighbors, any_seeded
-from dputil.core.storage import replace_json
+from dputil.core.guarantee import Guarantee, Neighbors, any_seeded, joined
+from dputil.core.ledger_file import BudgetError, Contents, Entry, Mark, add_up, totals
+from dputil.core.storage import lock
 
-_KIND, _VERSION = "dputil ledger", 1
-_COLUMNS = ["when", "what", "epsilon", "delta", "seeded", "public"]
+_COLUMNS = ["when", "what", "epsilon", "delta", "seeded", "public", "unit", "caps"]
 # Three releases of ε = 5/3 must fit a budget of 5, though each is rounded up in its 17th digit.
 _ROUNDING = 1e-12
-_LOCK_SECONDS = 60
-
-
-class BudgetError(ValueError):
-    """A ledger refused a release, or its file can't be trusted. Nothing was released."""
+Unit = Literal["student", "row"]
 
 
 class Ledger:
     """The record of what has been spent on one group of students, and the limit on it.
 
-    Pass it as ``ledger=`` to a central release or model. The cost is written to the file after the
-    arguments are checked and before any noise is drawn. A release that would go over the budget
-    raises :class:`BudgetError`. Costs add up, which is always safe, and δ adds up as ε does.
+    Make one with :meth:`start`, once. After that, ``Ledger(path)`` opens it, and a missing file is
+    an error. Pass it as ``ledger=`` to a central release or model. The cost is written to the file
+    after the records are checked and before any result exists. A release that would go over the
+    budget raises :class:`BudgetError`. Costs add up, which is always safe, and δ adds up as ε does.
 
     The ledger sees only what is charged to it, and does not know who the students are. It guards
-    against mistakes, not against someone who edits or deletes the file. Several processes may
-    share it, and a crash leaves either the old file or the new one.
+    against mistakes, not against someone who edits the file. Several processes may share it, and a
+    crash leaves either the old file or the new one. An older copy is refused, by the open ledger's
+    memory and by a file ending in ``.last`` beside it. If the whole folder is restored while no
+    ledger is open, nothing is left to tell.
 
     Parameters
     ----------
     path
-        The JSON file. It is started if it doesn't exist. If it does, the other arguments must be
-        the ones that it was started with. A file ending in ``.lock`` is kept beside it.
-    epsilon, delta
-        The budget for all releases together.
-    neighbors
-        The change that the budget hides. An add/remove release costs a ``"replace"`` ledger twice
-        its ε, and 1 + e^ε times its δ. A replace release shows the number of students, so an
-        ``"add/remove"`` ledger refuses it.
+        The JSON file.
+    epsilon, delta, neighbors
+        Optional. Any that is given must be what the ledger was started with.
 
     Examples
     --------
     >>> import tempfile
     >>> from dputil import stats
     >>> from dputil.budget import Ledger
-    >>> ledger = Ledger(tempfile.mkdtemp() + "/cohort.json", epsilon=2.0)
-    >>> scores = [55, 70, 85] * 100
-    >>> mean = stats.mean_interval(scores, 0.5, (0, 100), neighbors="add/remove", ledger=ledger)
+    >>> path = tempfile.mkdtemp() + "/cohort.json"  # A real ledger needs a lasting folder.
+    >>> Ledger.start(path, epsilon=2.0)
+    <Ledger cohort.json>
+    >>> ledger = Ledger(path)
+    >>> mean = stats.mean_interval([55, 70, 85] * 100, 0.5, (0, 100), ledger=ledger)
     >>> ledger.charge("a histogram from diffprivlib", epsilon=0.25, neighbors="add/remove")
     >>> ledger.spent.epsilon, ledger.remaining.epsilon
     (0.75, 1.25)
     """
 
+    _seen: Mark | None = None
+
     def __init__(
         self,
+        path: str | os.PathLike[str],
+        epsilon: float | None = None,
+        delta: float | None = None,
+        neighbors: Neighbors | None = None,
+    ) -> None:
+        self._path = Path(path).expanduser().resolve()
+        if not self._path.exists():
+            raise BudgetError(
+                f"there is no ledger at {self._path}. If it was moved, or this is another folder, "
+                "give its full path: a new ledger would forget what these students have spent. "
+                "Only for students who have never had one, call Ledger.start(path, epsilon)."
+            )
+        budget = self.budget
+        for name, given in {"epsilon": epsilon, "delta": delta, "neighbors": neighbors}.items():
+            if given is not None and given != getattr(budget, name):
+                raise BudgetError(
+                    f"the ledger {self._path} was started with {name} = {getattr(budget, name)!r}, "
+                    f"not {given!r}. A budget can't be changed: open it with Ledger(path)."
+                )
+
+    @classmethod
+    def start(
+        cls,
         path: str | os.PathLike[str],
         epsilon: float,
         delta: float = 0.0,
         neighbors: Neighbors = "add/remove",
-    ) -> None:
-        self._path = Path(path).expanduser().resolve()
-        self._budget = Guarantee(epsilon, delta, neighbors=neighbors)
+        *,
+        rehearsal: bool = False,
+    ) -> Self:
+        """Make the ledger of some students who have never had one. An existing file is an error.
+
+        Parameters
+        ----------
+        path
+            The JSON file, in a folder that lasts as long as the records do.
+        epsilon, delta
+            The budget for all releases together.
+        neighbors
+            The change that the budget hides. An add/remove release costs a ``"replace"`` ledger
+            twice its ε, and 1 + e^ε times its δ. A replace release shows the number of students, so
+            an ``"add/remove"`` ledger refuses it.
+        rehearsal
+            Whether this is for practice. No other ledger takes a seeded release, because two
+            releases with one seed have the same noise, which cancels in their difference.
+        """
+        file = Path(path).expanduser().resolve()
+        budget = Guarantee(epsilon, delta, neighbors=neighbors, is_limit=True)
         if not (0 < epsilon < math.inf and delta < 1):
             raise ValueError(
                 f"a budget needs a finite epsilon above 0 and a delta below 1, not {epsilon!r} "
                 f"and {delta!r}"
             )
-        if not self._path.parent.is_dir():
-            raise FileNotFoundError(f"the ledger's folder, {self._path.parent}, does not exist")
-        with self._lock():
-            if self._path.exists():
-                self._read()
-            else:
-                self._write([])
+        if not isinstance(rehearsal, bool):
+            raise ValueError(f"rehearsal must be True or False, not {rehearsal!r}")
+        if not file.parent.is_dir():
+            raise FileNotFoundError(f"the ledger's folder, {file.parent}, does not exist")
+        with lock(file):
+            if file.exists():
+                raise BudgetError(f"{file} exists already. To go on with it, call Ledger(path).")
+            ledger_file.write(file, Contents(budget, rehearsal))
+        return cls(file)
 
     @property
     def path(self) -> Path:
@@ -93,185 +135,209 @@ class Ledger:
         return self._path
 
     @property
+    def rehearsal(self) -> bool:
+        """Whether the ledger is for practice, and takes seeded releases."""
+        return contents_of(self).rehearsal
+
+    @property
     def budget(self) -> Guarantee:
         """The most that may be spent."""
-        return self._budget
+        return contents_of(self).budget
 
     @property
     def spent(self) -> Guarantee:
-        """The guarantee of all the entries together, as the file has them at this moment."""
-        entries = self._entries()
-        seeded = any_seeded(*(entry.seeded for entry in entries))
-        public = "; ".join(dict.fromkeys(entry.public for entry in entries if entry.public))
-        return replace(self.budget, **_totals(entries), seeded=seeded, public=public)
+        """The guarantee of all the entries together, as the file has them at this moment.
+
+        Its unit is ``"row"`` if any entry's is.
+        """
+        contents = contents_of(self)
+        return total_of(contents.entries, contents.budget)
 
     @property
     def remaining(self) -> Guarantee:
         """What may still be spent, under the ledger's own neighbors."""
-        return self._left_after(self._entries())
+        return _left(contents_of(self))
 
     @property
     def entries(self) -> pd.DataFrame:
-        """A row for each release: ``when``, ``what``, its cost here, ``seeded`` and ``public``.
+        """A row for each release, with its time, its name, its cost here and its guarantee's terms.
 
         The total does not protect what any one release took to be public.
         """
-        table = pd.DataFrame(map(vars, self._entries()), columns=_COLUMNS)
+        table = pd.DataFrame(map(vars, contents_of(self).entries), columns=_COLUMNS)
         return table.assign(when=pd.to_datetime(table["when"], utc=True, format="ISO8601"))
 
     def charge(
-        self, what: str, epsilon: float, delta: float = 0.0, *, neighbors: Neighbors
+        self,
+        what: str,
+        epsilon: float,
+        delta: float = 0.0,
+        *,
+        neighbors: Neighbors,
+        unit: Unit = "row",
     ) -> None:
         """Pay for a release that you are about to make with another library, or be refused.
 
         Look up which ``neighbors`` that library assumes. diffprivlib's ``histogram`` assumes
-        ``"add/remove"``, and its ``mean`` assumes ``"replace"``.
+        ``"add/remove"``, and its ``mean`` assumes ``"replace"``. Say ``unit="student"`` only if you
+        have checked that no student is counted twice.
         """
-        self.spend(what, Guarantee(epsilon, delta, neighbors=neighbors, seeded=None))
+        self.spend(what, Guarantee(epsilon, delta, unit, neighbors, seeded=None))
 
     def record(
-        self, what: str, epsilon: float, delta: float = 0.0, *, neighbors: Neighbors
+        self,
+        what: str,
+        epsilon: float,
+        delta: float = 0.0,
+        *,
+        neighbors: Neighbors,
+        unit: Unit = "row",
     ) -> None:
         """Enter a release that is already published.
 
-        It can't be taken back, so it is entered even if it goes over the budget, with a warning.
+        It can't be taken back, so it is entered even if it goes over the budget. That gives a
+        warning, and the ledger refuses every later release.
         """
-        cost = Guarantee(epsilon, delta, neighbors=neighbors, seeded=None)
-        self._append(what, cost, refuse=False)
+        with editing(self) as contents:
+            guarantee = Guarantee(epsilon, delta, unit, neighbors, seeded=None)
+            contents.entries.append(_entry(contents, what, guarantee, ""))
+        if overspent(contents.entries, contents.budget):
+            warn(f"{what} is entered, and the budget of {self.path.name} is overspent.")
 
     def spend(self, what: str, guarantee: Guarantee) -> None:
         """Pay for a release that will have this guarantee, or be refused."""
-        self._append(what, guarantee, refuse=True)
+        charge(self, what, guarantee)
 
-    def _append(self, what: str, guarantee: Guarantee, refuse: bool) -> None:
-        cost = self._cost(what, guarantee)
-        when = datetime.now(UTC).isoformat(timespec="seconds")
-        entry = _Entry(when, what, cost.epsilon, cost.delta, cost.seeded, cost.public)
-        with self._lock():
-            entries = self._read()
-            over = any(
-                _sum(getattr(one, name) for one in [*entries, entry]) > limit * (1 + _ROUNDING)
-                for name, limit in _amounts(self.budget).items()
-            )
-            problem = (
-                f"{what} costs {_in_words(cost)}, and {self.path.name} has "
-                f"{_in_words(self._left_after(entries))} left"
-            )
-            if over and refuse:
-                raise BudgetError(f"{problem}. Nothing was released, and nothing was charged.")
-            self._write([*entries, entry])
-        if over:
-            warn(f"{problem}. It is entered, and the budget is overspent.")
-
-    def _cost(self, what: str, guarantee: Guarantee) -> Guarantee:
-        """Return what a release costs under this ledger's neighbors."""
-        if guarantee.unit != self.budget.unit:
-            raise BudgetError(f"{what} protects one {guarantee.unit}, and a ledger counts students")
-        if self.budget.neighbors == "replace":
-            guarantee = guarantee.for_replacing()
-        elif guarantee.neighbors == "replace":
-            raise BudgetError(
-                f"{what} assumes replace neighbors, so it gives no guarantee for adding or "
-                f"removing a student, which {self.path.name} counts. Ask the release for "
-                "neighbors='add/remove' if it offers that."
-            )
-        if guarantee.epsilon == math.inf:
-            raise BudgetError(f"{what} is not private, so no budget can pay for it")
-        return guarantee
-
-    def _left_after(self, entries: list[_Entry]) -> Guarantee:
-        spent, limit = _totals(entries), _amounts(self.budget)
-        left: dict[str, Any] = {name: max(_sum([limit[name], -spent[name]]), 0) for name in limit}
-        return replace(self.budget, **left)
-
-    def _lock(self) -> FileLock:
-        return FileLock(f"{self.path}.lock", timeout=_LOCK_SECONDS)
-
-    def _entries(self) -> list[_Entry]:
-        with self._lock():
-            return self._read()
-
-    def _read(self) -> list[_Entry]:
-        try:
-            stored = json.loads(self.path.read_bytes())
-            if stored["format"] != _KIND:
-                raise ValueError("it is another kind of file")
-            if stored["version"] != _VERSION:
-                raise ValueError(f"this dputil reads version {_VERSION}, not {stored['version']}")
-            budget = Guarantee(**stored["budget"])
-            entries = [_Entry(**entry) for entry in stored["entries"]]
-            if stored["spent"] != _totals(entries):
-                raise ValueError("its entries do not add up to its total")
-        except (OSError, ValueError, TypeError, KeyError) as error:
-            raise BudgetError(
-                f"the ledger {self.path} is damaged or can't be read ({error!r}). Restore it from "
-                "a copy. A new ledger would forget what these students have already spent."
-            ) from error
-        if budget != self.budget:
-            raise BudgetError(
-                f"the ledger {self.path} has a budget of {_in_words(budget)} for "
-                f"{budget.neighbors} neighbors, not {_in_words(self.budget)} for "
-                f"{self.budget.neighbors}. Open it with the budget that it was started with."
-            )
-        return entries
-
-    def _write(self, entries: list[_Entry]) -> None:
-        stored = {
-            "format": _KIND,
-            "version": _VERSION,
-            "budget": _amounts(self.budget) | {"neighbors": self.budget.neighbors},
-            "spent": _totals(entries),
-            "entries": [vars(entry) for entry in entries],
-        }
-        replace_json(self.path, stored)
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self  # A model's clones share one memory of the file.
 
     def __repr__(self) -> str:
-        return f"<Ledger {self.path.name} with a budget of {_in_words(self.budget)}>"
+        return f"<Ledger {self.path.name}>"
 
 
-def charge(ledger: Ledger | None, what: str, guarantee: Guarantee) -> None:
-    """Charge a release to the caller's ledger, if there is one.
+def charge(
+    ledger: Ledger | None, what: str, guarantee: Guarantee, chosen: Iterable[Bounds] = ()
+) -> Guarantee:
+    """Charge a release to the caller's ledger, if there is one, and return its whole guarantee.
 
-    A mechanism calls this after its last check, and before its first random draw.
+    A mechanism calls this after its last check, and before it draws any noise.
     """
-    if isinstance(ledger, Ledger):
-        ledger.spend(what, guarantee)
-    elif ledger is not None:
+    chosen = list(chosen)
+    if ledger is not None:
+        with editing(ledger) as contents:
+            pay(contents, what, guarantee, chosen)
+    return with_bounds(guarantee, chosen)
+
+
+def with_bounds(guarantee: Guarantee, chosen: Iterable[Bounds]) -> Guarantee:
+    """Add the cost of choosing some bounds, each choice once."""
+    return sum((bounds.guarantee for bounds in _each_once(chosen)), guarantee)
+
+
+def check_ledger(ledger: Any) -> Ledger:
+    """Refuse anything but a ledger."""
+    if not isinstance(ledger, Ledger):
         raise ValueError(f"ledger must be a dputil.budget.Ledger, not {ledger!r}")
+    return ledger
 
 
-@dataclass(frozen=True)
-class _Entry:
-    when: str
-    what: str
-    epsilon: float
-    delta: float
-    seeded: bool | None
-    public: str
-
-    def __post_init__(self) -> None:
-        datetime.fromisoformat(self.when)
-        if not (isinstance(self.what, str) and self.what.strip()):
-            raise ValueError(f"what must say in words what is released, not {self.what!r}")
-        if Guarantee(self.epsilon, self.delta).epsilon == math.inf:
-            raise ValueError("an entry's epsilon must be finite")
+def contents_of(ledger: Ledger) -> Contents:
+    """Read the ledger's file as it is now."""
+    with lock(check_ledger(ledger).path):
+        contents = ledger_file.read(ledger.path, ledger._seen)
+        ledger._seen = contents.mark()
+    return contents
 
 
-def _amounts(guarantee: Guarantee) -> dict[str, float]:
-    return {"epsilon": guarantee.epsilon, "delta": guarantee.delta}
+@contextmanager
+def editing(ledger: Ledger) -> Iterator[Contents]:
+    """Lock a ledger, and save what is added to its contents: all of it, or on an error none."""
+    with lock(check_ledger(ledger).path):
+        contents = ledger_file.read(ledger.path, ledger._seen)
+        ledger._seen = contents.mark()
+        yield contents
+        if contents.mark() != ledger._seen:
+            ledger._seen = ledger_file.write(ledger.path, contents)
 
 
-def _totals(entries: list[_Entry]) -> dict[str, Any]:
-    return {
-        "epsilon": _sum(entry.epsilon for entry in entries),
-        "delta": min(_sum(entry.delta for entry in entries), 1.0),
+def pay(
+    contents: Contents,
+    what: str,
+    guarantee: Guarantee,
+    chosen: Iterable[Bounds] = (),
+    identifier: str = "",
+) -> Entry:
+    """Enter a release, and any choice of its bounds that is not entered yet, or refuse them all."""
+    paid = {entry.identifier for entry in contents.entries}
+    new = [
+        _entry(contents, "stats.choose_bounds", bounds.guarantee, bounds.identifier)
+        for bounds in _each_once(chosen)
+        if bounds.identifier not in paid
+    ]
+    new.append(_entry(contents, what, guarantee, identifier))
+    if overspent([*contents.entries, *new], contents.budget):
+        raise BudgetError(
+            f"{what}{', with the choice of its bounds,' * (len(new) > 1)} costs "
+            f"{total_of(new, contents.budget).amounts()}, and the ledger has "
+            f"{_left(contents).amounts()} left. Nothing was released, and nothing was charged."
+        )
+    contents.entries += new
+    return new[-1]
+
+
+def total_of(entries: list[Entry], budget: Guarantee) -> Guarantee:
+    """Return the guarantee of some entries together."""
+    return Guarantee(
+        **totals(entries),
+        unit="row" if any(entry.unit == "row" for entry in entries) else "student",
+        neighbors=budget.neighbors,
+        seeded=any_seeded(*(entry.seeded for entry in entries)),
+        public=joined(entry.public for entry in entries),
+        caps=joined(entry.caps for entry in entries),
+    )
+
+
+def _entry(contents: Contents, what: str, cost: Guarantee, identifier: str) -> Entry:
+    """Return a release's entry, with what it costs under the ledger's neighbors."""
+    if cost.unit not in ("student", "row"):
+        raise BudgetError(f"{what} protects one {cost.unit}, and a ledger counts students or rows")
+    if contents.budget.neighbors == "replace":
+        cost = cost.for_replacing()
+    elif cost.neighbors == "replace":
+        raise BudgetError(
+            f"{what} assumes replace neighbors, so it gives no guarantee for adding or removing a "
+            "student, which this ledger counts. Ask the release for neighbors='add/remove' if it "
+            "offers that."
+        )
+    if cost.epsilon == math.inf:
+        raise BudgetError(f"{what} is not private, so no budget can pay for it")
+    if cost.seeded and not contents.rehearsal:
+        raise BudgetError(
+            f"{what} is seeded, and whoever has or guesses the seed can remove its noise. For a "
+            "release, pass no rng or random_state. For practice, use a ledger from "
+            "Ledger.start(path, epsilon, rehearsal=True)."
+        )
+    when = datetime.now(UTC).isoformat(timespec="seconds")
+    terms = cost.seeded, cost.public, cost.unit, cost.caps
+    identifier = identifier or ledger_file.new_identifier()
+    return Entry(when, what, cost.epsilon, cost.delta, *terms, identifier)
+
+
+def _each_once(chosen: Iterable[Bounds]) -> Iterable[Bounds]:
+    return {bounds.identifier or id(bounds): bounds for bounds in chosen}.values()
+
+
+def overspent(entries: list[Entry], budget: Guarantee) -> bool:
+    """Say whether these entries cost more than the budget."""
+    return any(
+        add_up(getattr(entry, name) for entry in entries) > getattr(budget, name) * (1 + _ROUNDING)
+        for name in ("epsilon", "delta")
+    )
+
+
+def _left(contents: Contents) -> Guarantee:
+    left: dict[str, Any] = {
+        name: max(add_up([getattr(contents.budget, name), -spent]), 0)
+        for name, spent in totals(contents.entries).items()
     }
-
-
-def _sum(amounts: Any) -> float:
-    """Add numbers as they are written, so that 0.1 + 0.2 is 0.3."""
-    return float(sum(Decimal(repr(amount)) for amount in amounts))
-
-
-def _in_words(guarantee: Guarantee) -> str:
-    return f"ε = {guarantee.epsilon:g} and δ = {guarantee.delta:g}"
+    return replace(contents.budget, **left)

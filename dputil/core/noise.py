@@ -12,13 +12,11 @@ import numpy as np
 from diffprivlib.mechanisms import Geometric
 from numpy.typing import ArrayLike, NDArray
 
-from dputil.core.cautions import warn
 from dputil.core.progress import progress
 
-WIDEST = 1e12
+WIDEST = 1e10
 """The largest scale of noise, in whole steps. A draw takes 53 random bits, so each probability is
-off by up to 2**-53, and all together by about scale × 2**-53. Past a hundredth of this scale that
-is over a millionth, which earns a warning."""
+off by up to 2**-53, and all together by about scale × 2**-53, which is then a millionth."""
 
 
 def check_noise(epsilon: float, sensitivity: int = 1, rule: str = "epsilon must be") -> None:
@@ -26,8 +24,6 @@ def check_noise(epsilon: float, sensitivity: int = 1, rule: str = "epsilon must 
     least = sensitivity / WIDEST
     if epsilon < least:
         raise ValueError(f"{rule} at least {least:g}, not {epsilon:g}")
-    if epsilon < 100 * least:
-        warn(f"{rule} at least {100 * least:g} for the sampler to be exact to a millionth")
 
 
 def add_geometric(

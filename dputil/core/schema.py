@@ -12,7 +12,7 @@ import pandas as pd
 
 from dputil.core.categories import Values, check_categories, places
 from dputil.core.checks import check_bounds, check_limit
-from dputil.core.inputs import column_of
+from dputil.core.inputs import column_of, stop_at
 
 Schema = Mapping[str, Sequence[Any]]
 Domain = TypeVar("Domain")
@@ -46,15 +46,15 @@ def check_domains(
 
 
 def category_codes(frame: pd.DataFrame, name: Hashable, categories: Values) -> np.ndarray:
-    """Return each row's position in ``categories``, or -1 where its value is missing."""
-    rows, values = pd.factorize(column_of(frame, name))
-    found = places(pd.Index(categories, dtype=object), values.astype(object))
-    if (found < 0).any():
-        raise ValueError(
-            f"column {name!r} holds {values[found < 0].tolist()[0]!r}, which is not one of "
-            f"{reprlib.repr(list(categories))}"
-        )
-    return np.append(found, -1)[rows]
+    """Return each row's position in ``categories``, or -1 where its value is missing.
+
+    This is for a frame that no release is made from, such as a directory of schools.
+    """
+    values = column_of(frame, name)
+    found = places(categories, values)
+    problem = f"a value that is not one of {reprlib.repr(list(categories))}"
+    stop_at((found < 0) & values.notna().to_numpy(), f"column {name!r}", problem, "Correct them")
+    return found
 
 
 def encode(frame: pd.DataFrame, domains: Mapping[Any, Values]) -> dict[Any, np.ndarray]:
@@ -62,8 +62,7 @@ def encode(frame: pd.DataFrame, domains: Mapping[Any, Values]) -> dict[Any, np.n
     codes = {}
     for name, categories in domains.items():
         found = category_codes(frame, name, categories)
-        if (found < 0).any():
-            raise ValueError(f"column {name!r} has missing values: give them a category")
+        stop_at(found < 0, f"column {name!r}", "a missing value", "Correct them")
         codes[name] = found
     return codes
 

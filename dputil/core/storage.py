@@ -7,6 +7,15 @@ import os
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
+_LOCK_SECONDS = 60
+
+
+def lock(path: Path) -> FileLock:
+    """Return the lock that keeps other processes from a file while it is read or replaced."""
+    return FileLock(f"{path}.lock", timeout=_LOCK_SECONDS)
+
 
 def replace_json(path: Path, content: Any, *, secret: bool = False) -> None:
     """Replace the file whole. The caller holds its lock. Only its owner can read a secret one."""

@@ -5,9 +5,8 @@ release first caps what a student contributes, and then adds whole-number noise 
 caps, the bounds, a ``domain`` and the number of days are public: choose them without looking at
 the log.
 
-Every row of a student must bear the same identifier. 7, 7.0, "7" and "007" are one student, so
-two students' identifiers must differ by more than that. When you read a log from a file, state each
-column's ``dtype``: if pandas guesses, one student's odd value can change everyone's groups.
+Every row of a student must bear the same identifier. Spelling doesn't count: 7, 7.0 and "007" are
+one student, and so are "Mei" and "mei ". Two students' identifiers must differ by more than that.
 
 An estimate is of the *capped* log. Its 95% interval, from ``low`` to ``high``, allows for the
 noise, and not for the rows that the caps dropped.

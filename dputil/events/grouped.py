@@ -18,12 +18,11 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dputil.core.categories import Values, check_categories
+from dputil.core.bounds import chosen_among
 from dputil.core.checks import (
     check_bounds,
     check_count,
@@ -32,13 +31,15 @@ from dputil.core.checks import (
     check_probability,
     split_epsilon,
 )
-from dputil.core.guarantee import Guarantee
+from dputil.core.guarantee import Guarantee, counted
+from dputil.core.intake import Outside, Rules, Unlisted
 from dputil.core.interval import share_interval
 from dputil.core.ledger import Ledger, charge
-from dputil.core.noise import check_noise, geometric_noise
+from dputil.core.noise import WIDEST, check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator
 from dputil.events.discovery import discover, threshold
 from dputil.events.estimates import Estimates, as_table, with_margin
+from dputil.events.groups import By, Domain, Grouping
 from dputil.events.log import Log, read
 
 _GRID_BITS = 15
@@ -48,13 +49,14 @@ Split = tuple[float, float]
 def counts(
     log: pd.DataFrame,
     student: Hashable,
-    by: Hashable,
+    by: By,
     epsilon: float,
     max_groups: int,
-    domain: Values | None = None,
+    domain: Domain | None = None,
     delta: float = 0.0,
     *,
     max_rows: int = 1,
+    unlisted: Unlisted = "stop",
     split: Split = (1, 1),
     rng: Seed = None,
     ledger: Ledger | None = None,
@@ -66,17 +68,21 @@ def counts(
     log
         One row for each event.
     student, by
-        The column that says whose row it is, and the one that gives its group. A row with no
-        student is an error. A row with no group is dropped.
+        The column that says whose row it is, and the one that gives its group, or a list of
+        several. A row with no group is dropped.
     max_groups
         The most groups in which one student counts. Hers are chosen at random.
     domain
-        The public list of groups. Rows of other groups are dropped before capping. With ``None``,
-        only groups with enough students are shown (see :func:`threshold`).
+        The public list of groups. For several columns, it lists tuples, or is a dict with each
+        column's list. A timestamp falls in its listed day. With ``None``, only groups with enough
+        students are shown (see :func:`threshold`).
     delta
         What finding the groups may spend. With a ``domain`` none is spent, and none is charged.
     max_rows
         The most rows that count for one student in one group. At 1, this counts students.
+    unlisted
+        ``"drop"`` leaves out, before capping, the rows of other groups and those with no student.
+        By default they stop the call: see :mod:`the intake <dputil.core.intake>`.
     split
         With no ``domain``, the weights of ε for finding the groups and for measuring them. A count
         of students does both at once, with the whole ε.
@@ -87,7 +93,8 @@ def counts(
         ``estimate``, ``low`` and ``high`` for each group, with a ``guarantee``. Rows are in the
         order of the ``domain``, or else sorted by label. Counts may be negative. A found group
         near the threshold was probably lucky, so its count of students tends to be too high, and
-        its interval covers less often. Yes-or-no groups that are found are labeled 0 and 1.
+        its interval covers less often. A found label has one spelling: text is in lower case, "09"
+        is 9, and yes-or-no groups are 0 and 1.
 
     Examples
     --------
@@ -96,71 +103,77 @@ def counts(
     >>> found.index.tolist()  # One student's page shows less than once in a million times.
     ['quiz']
     """
-    query = _Query.check(epsilon, max_groups, max_rows, domain, delta, split, rng, 1, max_rows == 1)
-    records = read(log, student, by, query.domain)
-    charge(ledger, f"counts by {by}", query.guarantee)
+    grouping = Grouping.check(by, domain)
+    query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng)
+    records = read(log, Rules(student, unlisted), grouping)
+    charge(ledger, f"counts by {grouping}", query.guarantee)
     pairs = records.cap_groups(query.max_groups, query.rng)
     shown, noisy = query.find(records, pairs)
-    if query.domain is not None or max_rows > 1:
+    if domain is not None or max_rows > 1:
         noisy = query.add_noise(records.rows(pairs, query.max_rows))
-    return query.table(with_margin(noisy, query.each), records, shown, by)
+    return query.table(with_margin(noisy, query.each), records, shown, query.guarantee)
 
 
 def sums(
     log: pd.DataFrame,
     student: Hashable,
-    by: Hashable,
+    by: By,
     value: Hashable,
     bounds: tuple[float, float],
     epsilon: float,
     max_groups: int,
-    domain: Values | None = None,
+    domain: Domain | None = None,
     delta: float = 0.0,
     *,
-    max_rows: int = 1,
+    max_rows: int | None = None,
+    unlisted: Unlisted = "stop",
+    outside: Outside = "stop",
     split: Split = (1, 1),
     rng: Seed = None,
     ledger: Ledger | None = None,
 ) -> pd.DataFrame:
     """Release the sum of the column ``value`` in each group.
 
-    Each row's value is clipped to the public ``bounds``, and a row with no value is dropped. Of a
-    student's rows in one group, **only** ``max_rows`` **are added**, chosen at random. To cap her
-    total, which often loses less, first add up her rows in each group, and bound that total. The
-    other arguments and the result are those of :func:`counts`.
+    Of a student's rows in one group, **only** ``max_rows`` **are added**, chosen at random, so it
+    has no default. To cap her total, which often loses less, first add up her rows in each group,
+    bound that total, and pass ``max_rows=1``.
+
+    A row with no value is dropped. If over 1% of the values lie outside the public ``bounds``, the
+    call stops, unless ``outside`` is ``"clip"`` or ``"drop"``. The other arguments and the result
+    are those of :func:`counts`.
 
     Examples
     --------
-    >>> log = pd.DataFrame({"id": [1, 1, 2], "page": "quiz", "clicks": [3, 4, 50]})
+    >>> log = pd.DataFrame({"id": [1, 1, 2], "page": "quiz", "clicks": [3, 4, 10]})
     >>> exact = sums(log, "id", "page", "clicks", (0, 10), math.inf, 1, ["quiz"], max_rows=2)
     >>> exact["estimate"].tolist()
     [17.0]
     """
-    lower, upper = check_bounds(bounds)
-    step, width = _grid(max(abs(lower), abs(upper)))
-    query = _Query.check(epsilon, max_groups, max_rows, domain, delta, split, rng, width)
-    records = read(log, student, by, query.domain, value)
-    charge(ledger, f"sums of {value} by {by}", query.guarantee)
-    pairs = records.cap_groups(query.max_groups, query.rng)
-    shown, _ = query.find(records, pairs)
-    groups, values = records.cap_rows(pairs, query.max_rows, query.rng)
-    steps = query.round(values.clip(lower, upper) / step)
-    noisy = query.add_noise(np.bincount(groups, steps, len(shown)))
-    return query.table(step * with_margin(noisy, query.each), records, shown, by)
+    lower, upper = bounds = check_bounds(bounds)
+    grouping, span = Grouping.check(by, domain), max(abs(lower), abs(upper))
+    query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng, span)
+    records = read(log, Rules(student, unlisted, outside), grouping, (value, bounds))
+    what = f"sums of {value} by {grouping}"
+    guarantee = charge(ledger, what, query.guarantee, chosen_among([bounds]))
+    groups, values, shown = query.keep(records)
+    noisy = query.add_noise(np.bincount(groups, query.round(values), len(shown)))
+    return query.table(query.step * with_margin(noisy, query.each), records, shown, guarantee)
 
 
 def means(
     log: pd.DataFrame,
     student: Hashable,
-    by: Hashable,
+    by: By,
     value: Hashable,
     bounds: tuple[float, float],
     epsilon: float,
     max_groups: int,
-    domain: Values | None = None,
+    domain: Domain | None = None,
     delta: float = 0.0,
     *,
-    max_rows: int = 1,
+    max_rows: int | None = None,
+    unlisted: Unlisted = "stop",
+    outside: Outside = "stop",
     split: Split = (1, 1),
     rng: Seed = None,
     ledger: Ledger | None = None,
@@ -173,40 +186,50 @@ def means(
     Examples
     --------
     >>> log = pd.DataFrame({"id": range(1000), "course": "art", "rating": [3, 5] * 500})
-    >>> result = means(log, "id", "course", "rating", (1, 5), 1.0, 1, ["art", "law"], rng=0)
+    >>> courses = ["art", "law"]
+    >>> result = means(log, "id", "course", "rating", (1, 5), 1.0, 1, courses, max_rows=1, rng=0)
     >>> result.round(1).to_numpy().tolist()
     [[4.0, 4.0, 4.0], [nan, 1.0, 5.0]]
     """
-    lower, upper = check_bounds(bounds)
-    step, width = _grid(upper - lower)
-    query = _Query.check(epsilon, max_groups, max_rows, domain, delta, split, rng, width)
-    records = read(log, student, by, query.domain, value)
-    charge(ledger, f"means of {value} by {by}", query.guarantee)
-    pairs = records.cap_groups(query.max_groups, query.rng)
-    shown, _ = query.find(records, pairs)
-    groups, values = records.cap_rows(pairs, query.max_rows, query.rng)
-    above = query.round((values.clip(lower, upper) - lower) / step)
+    lower, upper = bounds = check_bounds(bounds)
+    grouping = Grouping.check(by, domain)
+    query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng, upper - lower)
+    records = read(log, Rules(student, unlisted, outside), grouping, (value, bounds))
+    what = f"means of {value} by {grouping}"
+    guarantee = charge(ledger, what, query.guarantee, chosen_among([bounds]))
+    groups, values, shown = query.keep(records)
+    above, width = query.round(values - lower), query.width
     both = np.stack([np.bincount(groups, part, len(shown)) for part in (above, width - above)], -1)
     share = share_interval(query.add_noise(both), scale=1 / query.each)[:, 0]
-    return query.table((lower + share * width * step).clip(max=upper), records, shown, by)
+    rows = (lower + share * width * query.step).clip(max=upper)
+    return query.table(rows, records, shown, guarantee)
 
 
-def _grid(span: float) -> tuple[float, int]:
-    """Return a step that is a power of two, and the whole number of steps that covers the span."""
-    step = math.ldexp(1, math.frexp(check_positive(span, "the size of the bounds"))[1] - _GRID_BITS)
+def _grid(span: float, scale: float) -> tuple[float, int]:
+    """Return a step that is a power of two, and the whole number of steps that covers the span.
+
+    The noise's scale is ``scale`` spans. The grid is as fine as the sampler can then serve.
+    """
+    bits = min(_GRID_BITS, max(math.floor(math.log2(WIDEST / min(max(scale, 1), WIDEST))), 0))
+    step = math.ldexp(1, math.frexp(check_positive(span, "the size of the bounds"))[1] - bits)
     return step, math.ceil(span / check_positive(step, "a step of the bounds"))
 
 
 @dataclass(frozen=True)
 class _Query:
-    """The checked, public settings of a release. ``each`` is the ε of one whole step of change."""
+    """The checked, public settings of a release.
+
+    w is ``width`` steps of the size ``step``, and ``each`` is the ε of one step of change.
+    """
 
     guarantee: Guarantee
-    domain: list[Any] | None
+    grouping: Grouping
     max_groups: int
     max_rows: int
     finding: float
     each: float
+    step: float
+    width: int
     rng: np.random.Generator
 
     @classmethod
@@ -214,24 +237,27 @@ class _Query:
         cls,
         epsilon: float,
         max_groups: int,
-        max_rows: int,
-        domain: Values | None,
+        max_rows: int | None,
+        grouping: Grouping,
         delta: float,
         split: Split,
         rng: Seed,
-        width: int,
-        at_once: bool = False,
+        span: float | None = None,
     ) -> _Query:
-        """``width`` is w in steps. With ``at_once``, finding the groups also measures them."""
+        """``span`` is w, or ``None`` for a count."""
         finding = measuring = epsilon = check_epsilon(epsilon)
+        if max_rows is None:
+            raise ValueError(
+                "max_rows is required: only that many of a student's rows in a group are used. "
+                "Choose it from public knowledge. Or first add up her rows, and pass max_rows=1."
+            )
         max_groups = check_count(max_groups, "max_groups")
         max_rows = check_count(max_rows, "max_rows")
         delta = check_probability(delta, "delta", allow_zero=True)
         parts = split_epsilon(epsilon, split, ["finding", "measuring"])
-        public, labels = "the caps and any bounds", None
-        if domain is not None:
-            labels = check_categories(domain, "domain")
-            max_groups, delta = min(max_groups, len(labels)), 0.0
+        public = "the caps and any bounds"
+        if grouping.listed is not None:
+            max_groups, delta = min(max_groups, len(grouping.listed)), 0.0
             public = "the list of groups, the caps and any bounds"
         elif delta == 0 and epsilon < math.inf:
             raise ValueError(
@@ -239,22 +265,33 @@ class _Query:
                 "a public list as domain: a list taken from the log would give students away"
             )
         else:
+            at_once = span is None and max_rows == 1  # Finding the groups also measures them.
             finding, measuring = (epsilon, epsilon) if at_once else parts.values()
             threshold(finding, delta, max_groups)
-        sensitivity = max_groups * max_rows * width
-        check_noise(measuring, sensitivity, "with these caps, the epsilon that measures must be")
-        guarantee = Guarantee(epsilon, delta, seeded=rng is not None, public=public)
-        each = measuring / sensitivity
-        return cls(guarantee, labels, max_groups, max_rows, finding, each, generator(rng))
+        rows = max_groups * max_rows
+        step, width = (1.0, 1) if span is None else _grid(span, rows / measuring)
+        check_noise(measuring, rows * width, "with these caps, the epsilon that measures must be")
+        caps = f"each student counts in at most {counted(max_groups, 'group')}, "
+        caps += f"with at most {counted(max_rows, 'row')} in each"
+        guarantee = Guarantee(epsilon, delta, seeded=rng is not None, public=public, caps=caps)
+        noise = finding, measuring / (rows * width), step, width
+        return cls(guarantee, grouping, max_groups, max_rows, *noise, generator(rng))
 
     def find(self, records: Log, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return a mask of the groups to show, and the noisy counts that found them, if any."""
-        if self.domain is not None:
-            return np.ones(len(self.domain), dtype=bool), np.empty(0)
+        if self.grouping.listed is not None:
+            return np.ones(len(records.labels), dtype=bool), np.empty(0)
         students, delta = records.students(pairs), self.guarantee.delta
         return discover(students, self.finding, delta, self.max_groups, self.rng)
 
-    def round(self, steps: np.ndarray) -> np.ndarray:
+    def keep(self, records: Log) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the groups and values of the rows that the caps keep, and the groups to show."""
+        pairs = records.cap_groups(self.max_groups, self.rng)
+        shown, _ = self.find(records, pairs)
+        return *records.cap_rows(pairs, self.max_rows, self.rng), shown
+
+    def round(self, values: np.ndarray) -> np.ndarray:
+        steps = values / self.step
         if self.each == math.inf:
             return steps
         below = np.floor(steps)
@@ -263,7 +300,8 @@ class _Query:
     def add_noise(self, totals: np.ndarray) -> np.ndarray:
         return totals + geometric_noise(totals.shape, self.each, self.rng)
 
-    def table(self, rows: np.ndarray, records: Log, shown: np.ndarray, by: Hashable) -> Estimates:
-        # The index is built from the shown labels alone, so that its type says nothing of the rest.
-        index = pd.Index([records.labels[place] for place in np.flatnonzero(shown)], name=by)
-        return as_table(rows[shown], index, self.guarantee)
+    def table(
+        self, rows: np.ndarray, records: Log, shown: np.ndarray, guarantee: Guarantee
+    ) -> Estimates:
+        index = self.grouping.index([records.labels[place] for place in np.flatnonzero(shown)])
+        return as_table(rows[shown], index, guarantee)

@@ -1,26 +1,24 @@
-"""A log as whole numbers, and the two caps on it. This is the only module that reads its groups."""
+"""A log as whole numbers, and the two caps on it."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dputil.core.capping import keep_at_most
-from dputil.core.cautions import warn
-from dputil.core.inputs import as_numbers, column_of
-from dputil.events.labels import check_plain, plain
-from dputil.events.students import students_of
+from dputil.core.inputs import check_frame, column_of
+from dputil.core.intake import Reader, Rules
+from dputil.events.groups import Grouping, Label
 
 
 @dataclass(frozen=True)
 class Log:
     """The usable rows. A *pair* is one student in one group, and a group is a place in labels."""
 
-    labels: list[Any]
+    labels: list[Label]
     pair_of_row: np.ndarray
     student_of_pair: np.ndarray
     group_of_pair: np.ndarray
@@ -50,38 +48,24 @@ class Log:
 
 def read(
     frame: pd.DataFrame,
-    student: Hashable,
-    by: Hashable,
-    domain: list[Any] | None,
-    value: Hashable | None = None,
+    rules: Rules,
+    grouping: Grouping,
+    measured: tuple[Hashable, tuple[float, float]] | None = None,
 ) -> Log:
-    """Number the students and groups, and drop the rows with no group or no value."""
-    owners, _ = students_of(frame, student, "log")
-    groups, labels = _groups(frame, by, domain)
-    usable, values = groups >= 0, np.empty(0)
-    if value is not None:
-        values = as_numbers(column_of(frame, value, "log"), f"column {value!r}")
+    """Take a log through the intake, and drop the rows with no group or no value.
+
+    ``measured`` is a column of numbers, and its bounds.
+    """
+    reader, values = Reader(len(check_frame(frame, "log")), rules), np.empty(0)
+    owners, _ = reader.owners(column_of(frame, rules.student, "log"), f"column {rules.student!r}")
+    groups, labels = grouping.read(frame, reader)
+    usable = groups >= 0
+    if measured is not None:
+        name, bounds = measured
+        values = reader.numbers(column_of(frame, name, "log"), bounds, f"column {name!r}")
         usable &= ~np.isnan(values)
-        values = values[usable]
+        values = values[usable & reader.kept]
+    usable &= reader.kept
     pair_of_row, pairs = pd.factorize((owners * np.int64(len(labels)) + groups)[usable])
     student_of_pair, group_of_pair = np.divmod(pairs, len(labels))
     return Log(labels, pair_of_row, student_of_pair, group_of_pair, values)
-
-
-def _groups(
-    frame: pd.DataFrame, by: Hashable, domain: list[Any] | None
-) -> tuple[np.ndarray, list[Any]]:
-    """Return each row's place among the labels, or -1, and the labels in their published order."""
-    codes, found = pd.factorize(column_of(frame, by, "log"))
-    seen = [plain(label) for label in found.tolist()]
-    if domain is None:
-        check_plain(seen, by, "convert it to text, or pass a domain")
-        labels = sorted(set(seen), key=lambda label: (isinstance(label, str), label))
-    else:
-        labels = domain
-    # Each label is looked up alone, so that one student's label can't change how another is read.
-    known = {plain(label): place for place, label in enumerate(labels)}
-    place = np.array([known.get(label, -1) for label in seen], dtype=np.intp)
-    if seen and (place < 0).all():
-        warn(f"no value of {by!r} is in the domain, so the result is only noise: compare types")
-    return np.append(place, -1)[codes], labels

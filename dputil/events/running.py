@@ -11,26 +11,28 @@ import os
 from collections import Counter
 from collections.abc import Hashable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
-from filelock import FileLock
 
-from dputil.core.cautions import warn
 from dputil.core.checks import check_count, check_epsilon
-from dputil.core.guarantee import Guarantee, attach
+from dputil.core.guarantee import Guarantee, attach, counted
+from dputil.core.inputs import check_frame, column_of
+from dputil.core.intake import Reader, Rules, Unlisted
 from dputil.core.interval import Interval
-from dputil.core.ledger import BudgetError, Ledger, charge
+from dputil.core.ledger import BudgetError, Ledger, charge, check_ledger
+from dputil.core.ledger_file import new_identifier
 from dputil.core.noise import check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator
+from dputil.core.storage import lock
 from dputil.events import tree
 from dputil.events.estimates import as_table, deviation, with_margin
-from dputil.events.labels import check_plain
+from dputil.events.payment import settle
 from dputil.events.state import State
-from dputil.events.students import students_of
 
 
 class RunningTotal:
@@ -50,13 +52,16 @@ class RunningTotal:
         A JSON file that keeps the state between days. It is started if it doesn't exist. If it
         does, the other arguments must be the ones that it was started with. **The file is as
         confidential as the log**, and opens by saying so: until the last day it lists the
-        students and the exact daily counts. It holds no seed and no noise of a later day. Never
-        work from a second or an older copy, which would draw some days' noise again. With no
+        students and the exact daily counts. It holds no seed and no noise of a later day. With no
         path, the state lasts as long as this object.
     branching
         How many blocks make one of the next length. At 2 this is the binary tree. Above ``days``
         each day is its own block. For a term or a year, a little over the square root of ``days``
         has far less error than 2: compare them with :meth:`errors`.
+    ledger
+        The budget to charge. Pass it every day: it keeps each released total, and so refuses an
+        older or a second copy of the file, which would draw some days' noise again. With no ledger,
+        nothing can tell a restored copy from the real one.
 
     Examples
     --------
@@ -88,38 +93,36 @@ class RunningTotal:
         self._days, self._max_rows, self._branching = days, max_rows, branching
         self._each = epsilon / sensitivity
         public = "the days of release and the cap"
-        self._guarantee = Guarantee(epsilon, seeded=rng is not None, public=public)
+        caps = f"at most {counted(max_rows, 'row')} of each student in the whole term"
+        self._guarantee = Guarantee(epsilon, seeded=rng is not None, public=public, caps=caps)
         settings = {"epsilon": repr(epsilon), "days": days, "max_rows": max_rows}
-        self._state = State(settings | {"branching": branching, "seeded": rng is not None})
+        settings |= {"branching": branching, "seeded": rng is not None}
+        self._state = State(settings, new_identifier(), "no ledger")
+        self._ledger = None
         self._path = None if path is None else Path(path).expanduser().resolve()
         self._lock: AbstractContextManager[Any] = Lock()
         if self._path is None:
             charge(ledger, "a running total", self.guarantee)
         else:
-            self._open(self._path, ledger)
+            self._ledger = None if ledger is None else check_ledger(ledger)
+            self._open(self._path)
         self._seed = None if rng is None else int(source.integers(2**62))
 
-    def _open(self, path: Path, ledger: Ledger | None) -> None:
+    def _open(self, path: Path) -> None:
         if not path.parent.is_dir():
             raise FileNotFoundError(f"the running total's folder, {path.parent}, does not exist")
-        if not isinstance(ledger, Ledger | None):
-            raise ValueError(f"ledger must be a dputil.budget.Ledger, not {ledger!r}")
-        what = f"running total '{path.name}'"
-        self._lock = FileLock(f"{path}.lock", timeout=60)
+        self._lock = lock(path)
         with self._lock:
-            started = path.exists()
-            if ledger is not None and started != (what in set(ledger.entries["what"])):
-                raise BudgetError(
-                    f"{path} was started without {ledger.path.name}. Open it with its own ledger."
-                    if started
-                    else f"{ledger.path.name} was charged for {what}, but {path} is gone. For "
-                    "another total, which spends epsilon again, give the file another name."
-                )
-            if started:
-                self._current()
-            else:
-                charge(ledger, what, self.guarantee)
+            if new := not path.exists():
+                # The file comes first, so that no crash leaves a charge with nothing to show.
+                self._state.payment = "due" if self._ledger else "no ledger"
                 self._state.write(path)
+            try:
+                self._current()
+            except BudgetError:
+                if new:
+                    path.unlink()
+                raise
 
     @property
     def guarantee(self) -> Guarantee:
@@ -140,12 +143,14 @@ class RunningTotal:
         index = pd.RangeIndex(1, self._days + 1, name="day")
         return pd.Series(deviation(self._each, self._draws(index)), index, name="standard error")
 
-    def add(self, day: int, rows: pd.DataFrame, student: Hashable) -> Interval:
+    def add(
+        self, day: int, rows: pd.DataFrame, student: Hashable, *, unlisted: Unlisted = "stop"
+    ) -> Interval:
         """Count one day's rows, and return the total up to that day. The first day is 1.
 
-        The state is saved before the total is returned. For a day that is already released, this
-        returns the same total with a warning, and does not look at ``rows``. Rows that arrive late
-        can go in with the next day's.
+        The state is saved before the total is returned. A day can be added only once: read it again
+        from :attr:`totals`. Rows that arrive late can go in with the next day's. A row with no
+        student stops the call, unless ``unlisted="drop"``.
         """
         day = check_count(day, "day")
         if day > self._days:
@@ -153,19 +158,25 @@ class RunningTotal:
         with self._lock:
             state = self._current()
             coming = len(state.totals) + 1
+            if state.payment in ("due", "charged") and self._ledger is None:
+                raise BudgetError(
+                    f"{self._path} belongs to a ledger: pass it as ledger= to add a day"
+                )
             if day > coming:
                 raise ValueError(f"add day {coming} before day {day}, even if it has no rows")
             if day < coming:
-                warn(f"day {day} is already released: this is the same total, without these rows")
-            else:
-                state = self._release(state, day, _rows_by_student(rows, student))
+                raise BudgetError(
+                    f"day {day} is already released, and these rows were not counted. Its total is "
+                    f"in .totals. Late rows can go in with day {coming}, if the term has one."
+                )
+            state = self._release(state, day, _rows_by_student(rows, Rules(student, unlisted)))
         total = np.array(state.totals[day - 1], dtype=float)
         numbers = with_margin(total, self._each, tree.blocks_in_total(day, self._branching))
         return attach(Interval(*numbers.tolist()), self.guarantee)
 
     def _release(self, old: State, day: int, rows: Counter[str]) -> State:
         # Work on a copy. Half of an interrupted day would put later rows in too many blocks.
-        state = State(old.settings, list(old.totals), list(old.exact), dict(old.used))
+        state = replace(old, totals=list(old.totals), exact=list(old.exact), used=dict(old.used))
         state.exact.append(self._cap(state.used, rows))
         before = day - tree.block_length(day, self._branching)
         # A seed is mixed with the day. Otherwise, opening the file each day would repeat the noise.
@@ -176,17 +187,18 @@ class RunningTotal:
             state.exact, state.used = [], {}
         if self._path:
             state.write(self._path)
+            self._settle(state, self._path)
         self._state = state
         return state
 
     def _cap(self, used: dict[str, int], rows: Counter[str]) -> int:
         """Return how many rows count, and take them from what each student has left."""
-        counted = 0
+        total = 0
         for name, wanted in rows.items():
-            allowed = min(wanted, self._max_rows - used.get(name, 0))
+            allowed = min(wanted, max(self._max_rows - used.get(name, 0), 0))
             used[name] = used.get(name, 0) + allowed
-            counted += allowed
-        return counted
+            total += allowed
+        return total
 
     def _current(self) -> State:
         """Read the file every time, since another process may have added a day."""
@@ -194,9 +206,18 @@ class RunningTotal:
             state = State.read(self._path, self._state.settings)
             if state.totals[: len(self._state.totals)] != self._state.totals:
                 raise BudgetError(f"{self._path} was replaced, and has lost released days")
+            self._settle(state, self._path)
             self._state.totals = list(state.totals)
             return state
         return self._state
+
+    def _settle(self, state: State, path: Path) -> None:
+        """Have the ledger accept the state, before any of its totals is shown."""
+        if self._ledger is not None:
+            before = state.payment
+            settle(state, f"running total '{path.name}'", self.guarantee, self._ledger)
+            if before != state.payment:
+                state.write(path)
 
     def _draws(self, days: pd.Index) -> list[int]:
         return [tree.blocks_in_total(day, self._branching) for day in days]
@@ -208,12 +229,12 @@ class RunningTotal:
         )
 
 
-def _rows_by_student(rows: pd.DataFrame, student: Hashable) -> Counter[str]:
+def _rows_by_student(rows: pd.DataFrame, rules: Rules) -> Counter[str]:
     """Count each student's rows, under the name that she has in the state's file."""
-    owners, students = students_of(rows, student, "rows")
-    names = students.tolist()
-    check_plain(names, student, "convert it to text")
-    counted: Counter[str] = Counter()
-    for name, number in zip(names, np.bincount(owners).tolist(), strict=True):
-        counted[str(name)] += number
-    return counted
+    reader = Reader(len(check_frame(rows, "rows")), rules)
+    identifiers = column_of(rows, rules.student, "rows")
+    owners, students = reader.owners(identifiers, f"column {rules.student!r}")
+    found: Counter[str] = Counter()
+    for name, number in zip(students, np.bincount(owners[reader.kept]).tolist(), strict=True):
+        found[str(name)] += number
+    return found

@@ -3,25 +3,33 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from dputil.core.ledger import BudgetError
+from dputil.core.spelling import spell
 from dputil.core.storage import replace_json
 
-_KIND, _VERSION = "dputil running total", 1
+_KIND, _VERSION = "dputil running total", 2
 _NOTICE = (
     "CONFIDENTIAL. The part named 'secret' lists students and exact counts. Guard this file as you "
     "guard the log. Never publish it, and never put an older copy in its place."
 )
+Payment = Literal["no ledger", "due", "charged", "not recorded"]
 
 
 @dataclass
 class State:
-    """``totals`` are released. ``exact`` (by day) and ``used`` (by student) are secret."""
+    """``totals`` are released. ``exact`` (by day) and ``used`` (by student) are secret.
+
+    A ledger knows the total by its ``identifier``. Version 1 had none, and recorded no ``payment``.
+    """
 
     settings: dict[str, Any]
+    identifier: str
+    payment: Payment
     totals: list[int] = field(default_factory=list)
     exact: list[int] = field(default_factory=list, repr=False)
     used: dict[str, int] = field(default_factory=dict, repr=False)
@@ -31,6 +39,7 @@ class State:
         finished = len(self.totals) == self.settings["days"]
         stored: dict[str, Any] = {} if finished else {"notice": _NOTICE}
         stored |= {"format": _KIND, "version": _VERSION, "settings": self.settings}
+        stored |= {"identifier": self.identifier, "payment": self.payment}
         stored |= {"totals": self.totals, "secret": {"exact": self.exact, "used": self.used}}
         replace_json(path, stored, secret=True)
 
@@ -39,10 +48,12 @@ class State:
         """Open the file, which must have been started with these settings."""
         try:
             stored = json.loads(path.read_bytes())
-            if (stored["format"], stored["version"]) != (_KIND, _VERSION):
-                raise ValueError(f"this dputil reads version {_VERSION} of a {_KIND}")
-            secret = stored["secret"]
-            state = cls(stored["settings"], stored["totals"], secret["exact"], secret["used"])
+            if stored["format"] != _KIND or stored["version"] not in (1, _VERSION):
+                raise ValueError(f"this dputil reads a {_KIND} up to version {_VERSION}")
+            if stored["version"] == 1:
+                stored = _from_version_1(stored)
+            public = {key: stored[key] for key in ("settings", "identifier", "payment", "totals")}
+            state = cls(**public, exact=stored["secret"]["exact"], used=stored["secret"]["used"])
             before = {name: state.settings[name] for name in settings}
             state._check()
         except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
@@ -63,3 +74,12 @@ class State:
             raise ValueError("it has lost some days")
         if sum(self.exact) != sum(self.used.values()):
             raise ValueError("its students' rows do not add up to its days' counts")
+
+
+def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Respell the students, so that none gets a fresh cap in the middle of a term."""
+    used: Counter[str] = Counter()
+    for name, rows in stored["secret"]["used"].items():
+        used[str(spell(name))] += rows
+    secret = stored["secret"] | {"used": dict(used)}
+    return stored | {"identifier": "", "payment": "not recorded", "secret": secret}

@@ -11,7 +11,8 @@ the plan is public. In each table a student adds at most 1 in all, so the sensit
 Each table has one more cell, to which a student with no grade adds their 1 instead, and the
 comparison has two for students with no section. So every table counts every student once, which
 lets :mod:`dputil.report.pooling` combine them. Every cell gets noise even if it is empty. No true
-count is used afterward, not even to divide by. The tables' budgets add up to ε.
+count is used afterward, not even to divide by. The tables' budgets add up to ε. If a student may
+have k rows, each budget is divided by k.
 
 Each row must depend on its own student alone. Curved grades, ranks and rows of totals don't: one
 student moves other rows, so the sensitivity is no longer 1.
@@ -20,8 +21,9 @@ student moves other rows, so the sensitivity is no longer 1.
 from __future__ import annotations
 
 import datetime
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+import zlib
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -29,14 +31,16 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.guarantee import Guarantee
+from dputil.core.intake import Outside, Records, Rules, Unlisted, admit
 from dputil.core.interval import COLUMNS
-from dputil.core.ledger import Ledger, charge
+from dputil.core.ledger import Ledger
 from dputil.core.noise import add_geometric
 from dputil.core.randomness import Seed, generator, legacy_state
-from dputil.core.schema import category_codes
 from dputil.report.plan import Plan
 from dputil.report.pooling import Tables, own_tables, shares, table_epsilons
-from dputil.tables.points import STEPS, clipped, on_scale, sum_points
+from dputil.tables.points import STEPS, on_scale, sum_points
+
+PARTS = ["histogram", "means", "sections"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,29 +80,67 @@ class Release:
     date: datetime.date | None = None
     spent: Guarantee | None = None
     pooled: bool = False
+    claim: Guarantee | None = field(default=None, repr=False)
+    seal: int | None = field(default=None, repr=False)
 
     @property
     def guarantee(self) -> Guarantee:
         """What the whole release promises."""
-        return replace(self.plan.guarantee, seeded=self.seeded)
+        # A report of format 3 or earlier checked no identifiers.
+        return self.claim or replace(self.plan.guarantee, unit="row", seeded=self.seeded)
+
+    def checksum(self) -> int:
+        """Return a number made from the frames, which equals ``seal`` unless they were changed."""
+        frames = [getattr(self, part) for part in PARTS]
+        cells = [(list(map(str, f.index)), f.to_numpy(float).tolist()) for f in frames]
+        return zlib.crc32(ascii(cells).encode())
+
+
+def assemble(
+    plan: Plan,
+    intervals: Mapping[str, Any],
+    guarantee: Guarantee,
+    date: datetime.date,
+    spent: Guarantee | None,
+) -> Release:
+    """Label the rows of the histogram, the means and the sections, and seal them."""
+    bins = [f"{low:g} to {high:g}" for low, high in pairwise(plan.edges)]
+    labels = zip(PARTS, [bins, list(plan.bounds), plan.section_names], strict=True)
+    histogram, means, sections = (
+        pd.DataFrame(intervals.get(part), index, COLUMNS, dtype=float) for part, index in labels
+    )
+    seeded = bool(guarantee.seeded)
+    result = Release(plan, histogram, means, sections, seeded, date, spent, True, guarantee)
+    return replace(result, seal=result.checksum())
 
 
 def release(
-    frame: pd.DataFrame, plan: Plan, rng: Seed = None, *, ledger: Ledger | None = None
+    frame: pd.DataFrame,
+    plan: Plan,
+    rng: Seed = None,
+    *,
+    student: Hashable | None = None,
+    unlisted: Unlisted = "stop",
+    outside: Outside = "stop",
+    max_rows: int | None = None,
+    ledger: Ledger | None = None,
 ) -> Release:
     """Spend the plan's budget on a gradebook. Each call on the same students spends it again.
 
     Parameters
     ----------
     frame
-        One row for each student, with the plan's columns and no curved grades. Missing values are
-        NaN, and grades outside the bounds are clipped.
+        One row for each student, with the plan's columns and no curved grades. Values may be
+        missing.
     plan
         The public plan.
     rng
         A seed, for rehearsals and tests only.
+    student, unlisted, outside, max_rows
+        The rules of :mod:`the intake <dputil.core.intake>`.
     ledger
-        The budget to charge.
+        The budget to charge. For a report to publish, use :func:`release_once`, which also saves
+        it.
 
     Examples
     --------
@@ -107,44 +149,41 @@ def release(
            estimate   low  high
     Final      70.0  70.0  70.0
     """
-    exact, random, seeded = tabulate(frame, plan), generator(rng), rng is not None
-    charge(ledger, f"report on {plan.grade}", replace(plan.guarantee, seeded=seeded))
-    noisy = add_noise(exact, plan, random)
-    intervals = estimate(noisy, plan)
-    histogram, means, sections = as_frames(intervals, plan)
+    random = generator(rng)
+    records, plan = read(frame, plan, Rules(student, unlisted, outside, max_rows), random)
+    own = Guarantee(plan.epsilon, seeded=rng is not None, public="the plan")
+    guarantee = records.charge(ledger, f"report on {plan.grade}", own)
+    intervals = estimate(add_noise(tabulate(records, plan), plan, random), plan)
     spent = None if ledger is None else ledger.spent
-    return Release(plan, histogram, means, sections, seeded, datetime.date.today(), spent, True)
+    return assemble(plan, intervals, guarantee, datetime.date.today(), spent)
 
 
-def as_frames(intervals: Mapping[str, Any], plan: Plan) -> list[pd.DataFrame]:
-    """Label the rows of the histogram, the means and the sections."""
-    labels = {
-        "histogram": [f"{low:g} to {high:g}" for low, high in pairwise(plan.edges)],
-        "means": list(plan.bounds),
-        "sections": plan.section_names,
-    }
-    return [
-        pd.DataFrame(intervals.get(part), index, COLUMNS, dtype=float)
-        for part, index in labels.items()
-    ]
+def read(
+    frame: pd.DataFrame, plan: Plan, rules: Rules, rng: np.random.Generator
+) -> tuple[Records, Plan]:
+    """Take a gradebook through the intake. Also return the plan, with noise for the rules' cap."""
+    if not isinstance(plan, Plan):
+        raise ValueError(f"plan must be a dputil.report.Plan, not {plan!r}")
+    sections = {plan.sections: plan.section_names} if plan.sections else {}
+    records = admit(frame, plan.bounds, sections, rules, rng)
+    return records, plan.for_rows(records.max_rows)
 
 
-def tabulate(frame: pd.DataFrame, plan: Plan) -> Tables:
+def tabulate(records: Records, plan: Plan) -> Tables:
     """Return the exact tables, in steps. They are as secret as the gradebook.
 
     The last cell of each table counts the students with no grade. ``"means"`` holds a table in each
     row. ``"sections"`` holds earned and missed for each section in turn, and then for no section.
     """
-    grades = {name: clipped(frame, name, bounds) for name, bounds in plan.bounds.items()}
-    grade, bins = grades[plan.grade], len(plan.edges) - 1
+    grade, bins = records[plan.grade], len(plan.edges) - 1
     places = np.where(np.isnan(grade), bins, np.digitize(grade, plan.edges[1:-1]))
-    means = [sum_points(grades[name], plan.bounds[name]) for name in own_tables(plan)]
+    means = [sum_points(records[name], plan.bounds[name]) for name in own_tables(plan)]
     tables = {
         "histogram": STEPS * np.bincount(places, minlength=bins + 1),
         "means": np.array(means, dtype=np.int64).reshape(-1, 3),
     }
     if plan.sections:
-        codes = category_codes(frame, plan.sections, plan.section_names)
+        codes = records[plan.sections]
         rows = len(plan.section_names) + 1  # No section is -1, which wraps to the last row.
         sums = sum_points(grade, plan.bounds[plan.grade], codes % rows, rows)
         tables["sections"] = np.append(sums[:, :2], sums[:, 2].sum())

@@ -1,126 +1,185 @@
-"""Release a report once, and give the same noisy results whenever it is asked for again.
+"""Release a report once under a name, and open the same noisy results whenever they are needed.
 
-Whether to draw new noise depends only on what the caller *names*: the ledger, the report and its
-source. It never depends on the grades. A report that was redone whenever the grades changed would
-show that they had changed, so nothing here compares them, or keeps a digest of them.
+The results are kept in the ledger itself, and are written in the same step as the charge. So a
+crash leaves both or neither, and a report that was paid for is never lost.
+
+Whether a report exists depends only on its name, and never on the grades. One that was redone
+whenever the grades changed would show that they had changed.
 """
 
 from __future__ import annotations
 
 import datetime
 import json
-import re
-from dataclasses import asdict, replace
+import os
+from collections.abc import Hashable
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from filelock import FileLock
 
-from dputil.core.cautions import warn
 from dputil.core.guarantee import Guarantee
-from dputil.core.ledger import BudgetError, Ledger
-from dputil.core.storage import replace_json
-from dputil.report.mechanism import Release, as_frames, release, tabulate
+from dputil.core.intake import Outside, Rules, Unlisted
+from dputil.core.ledger import BudgetError, Ledger, contents_of, editing, pay, total_of, with_bounds
+from dputil.core.ledger_file import Contents, Entry
+from dputil.core.randomness import generator
+from dputil.report.mechanism import Release, add_noise, assemble, estimate, read, tabulate
 from dputil.report.plan import Plan
 
-_KIND, _VERSION = "dputil report", 1
-_WAYS_ON = (
-    "If these are other students, give them a ledger of their own (CLASS, in chapter 19). For a "
-    "second report on the same students, which spends ε again, give it another name (REPORT)"
-)
+_KIND, _VERSION = "dputil report", 2
 
 
 def release_once(
-    frame: pd.DataFrame, plan: Plan, ledger: Ledger, name: str, *, source: str = ""
+    frame: pd.DataFrame,
+    plan: Plan,
+    ledger: Ledger,
+    name: str,
+    *,
+    source: str = "",
+    student: Hashable | None = None,
+    unlisted: Unlisted = "stop",
+    outside: Outside = "stop",
+    max_rows: int | None = None,
 ) -> Release:
-    """Return the report of this name on this ledger's students, releasing it only the first time.
-
-    The first call charges the ledger, draws noise with no seed, and saves the noisy results beside
-    the ledger. A later call returns those, with a warning, and does not look at ``frame``.
+    """Release a report with no seed, and keep it in the ledger under a name that is new there.
 
     Parameters
     ----------
-    frame, plan
+    frame, plan, student, unlisted, outside, max_rows
         As for :func:`release`.
     ledger
         The ledger of these students. Other students need another.
     name
         What tells this report from others on the same students, such as ``"After the final"``.
+        :func:`saved` opens it by that name.
     source
         Where the grades came from, such as the file's name. It is saved, but is not on the page.
 
     Raises
     ------
     BudgetError
-        If the budget is too small, if this report was released with another plan or source, or if
-        the ledger and the saved results disagree. Nothing is spent.
+        If the name is used, or the budget is too small. Nothing is spent.
 
     Examples
     --------
     >>> import tempfile
-    >>> ledger = Ledger(tempfile.mkdtemp() + "/biology.json", epsilon=1.5)
+    >>> ledger = Ledger.start(tempfile.mkdtemp() + "/biology.json", epsilon=1.5)
     >>> plan = Plan({"Final": (0, 100)}, 1.0, "Final")
-    >>> release_once(pd.DataFrame({"Final": [70] * 99}), plan, ledger, "Fall").spent.epsilon
-    1.0
+    >>> first = release_once(pd.DataFrame({"Final": [70] * 99}), plan, ledger, "Fall")
+    >>> saved(ledger, "Fall").means.equals(first.means), ledger.spent.epsilon
+    (True, 1.0)
     """
-    if not isinstance(ledger, Ledger):
-        raise ValueError(f"ledger must be a dputil.budget.Ledger, not {ledger!r}")
-    if not (isinstance(name, str) and re.fullmatch(r'[^\\/:*?"<>|\x00-\x1f]{1,60}', name.strip())):
-        raise ValueError(f"name must be short, and fit in a file's name (no / or :), not {name!r}")
-    name = " ".join(name.split())
-    path = ledger.path.with_name(f"{ledger.path.name}.{name.casefold()}.saved")
-    what = f"report '{name}'"
-    settings = {"source": str(source).strip(), "plan": _describe(plan)}
-    with FileLock(f"{path}.lock", timeout=60):
-        charged = what.casefold() in [entry.casefold() for entry in ledger.entries["what"]]
-        if path.exists() != charged:
+    name, random = _check_name(name), generator()
+    records, plan = read(frame, plan, Rules(student, unlisted, outside, max_rows), random)
+    own = records.claim(Guarantee(plan.epsilon, public="the plan"))
+    with editing(ledger) as contents:
+        if earlier := _entry(contents, name):
             raise BudgetError(
-                f"{ledger.path.name} was charged for {what}, but its results, {path.name}, are "
-                f"gone. Restore that file, or use the page that you saved. {_WAYS_ON}."
-                if charged
-                else f"{what} is saved in {path.name}, but {ledger.path.name} does not list it. "
+                f"{earlier.what} was released on {earlier.when[:10]}, and nothing more was spent. "
+                f"To see it, call report.saved(ledger, {name!r}). Other students need a ledger of "
+                "their own. A second report on these needs another name, and spends ε again."
+            )
+        if os.path.exists(_beside(ledger, name)):  # This, unlike Path.exists, takes any name.
+            raise BudgetError(
+                f"report {name!r} is saved beside {ledger.path.name}, which does not list it. "
                 "Restore the ledger from a copy. A new one would forget what these students spent."
             )
-        if charged:
-            return _earlier(path, what, plan, settings)
-        tabulate(frame, plan)  # A frame that can't be released must cost nothing.
-        ledger.spend(what, plan.guarantee)
-        result = replace(release(frame, plan), spent=ledger.spent)
-        _save(path, result, settings)
-    return result
+        entry = pay(contents, f"report '{name}'", own, records.chosen)
+        intervals = estimate(add_noise(tabulate(records, plan), plan, random), plan)
+        guarantee, today = with_bounds(own, records.chosen), datetime.date.today()
+        spent = total_of(contents.entries, contents.budget)
+        stored = {"format": _KIND, "version": _VERSION, "source": str(source).strip()}
+        stored |= {"date": str(today), "guarantee": vars(guarantee), "spent": vars(spent)}
+        stored |= {
+            "plan": _describe(plan),
+            "results": {k: v.tolist() for k, v in intervals.items()},
+        }
+        contents.notes.append((entry.identifier, stored))
+    return assemble(plan, intervals, guarantee, today, spent)
+
+
+def saved(ledger: Ledger, name: str) -> Release:
+    """Return the report that :func:`release_once` released under this name. It costs nothing.
+
+    Raises
+    ------
+    BudgetError
+        If the ledger has no report of that name.
+    """
+    name, contents = _check_name(name), contents_of(ledger)
+    entry = _entry(contents, name)
+    if entry is None:
+        names = [
+            e.what.removeprefix("report ") for e in contents.entries if e.what[:8] == "report '"
+        ]
+        raise BudgetError(
+            f"{ledger.path.name} has no report {name!r}: it has {', '.join(names) or 'none'}"
+        )
+    notes, where = contents.notes_of(entry.identifier), ledger.path
+    try:
+        if not notes:
+            where = _beside(ledger, name)
+            notes = [_from_version_1(json.loads(where.read_bytes()))]
+        stored = notes[0]
+        if (stored["format"], stored["version"]) != (_KIND, _VERSION):
+            raise ValueError(f"this dputil reads a {_KIND} up to version {_VERSION}")
+        guarantee, spent = Guarantee(**stored["guarantee"]), Guarantee(**stored["spent"])
+        date = datetime.date.fromisoformat(stored["date"])
+        return assemble(_plan_from(stored["plan"]), stored["results"], guarantee, date, spent)
+    except (OSError, ValueError, TypeError, KeyError) as error:
+        raise BudgetError(
+            f"the results of {entry.what}, in {where}, are damaged or gone ({error!r}). Restore "
+            "that file from a copy, or use the page that you saved."
+        ) from error
+
+
+def _check_name(name: str) -> str:
+    if not (isinstance(name, str) and 0 < len(name.strip()) <= 60):
+        raise ValueError(f"name must be text of 1 to 60 characters, not {name!r}")
+    return " ".join(name.split())
+
+
+def _entry(contents: Contents, name: str) -> Entry | None:
+    what = f"report '{name}'".casefold()
+    return next((entry for entry in contents.entries if entry.what.casefold() == what), None)
 
 
 def _describe(plan: Plan) -> dict[str, Any]:
-    """Return a plan as JSON holds it."""
-    described = asdict(plan) | {"columns": list(plan.columns.items()), "bins": plan.edges.tolist()}
+    """Return a plan as JSON holds it. A section's name that JSON can't hold becomes text."""
+    described = vars(plan) | {"columns": plan.bounds, "section_names": plan.section_names}
     return json.loads(json.dumps(described, default=str))
 
 
-def _save(path: Path, result: Release, settings: dict[str, Any]) -> None:
-    parts = {part: getattr(result, part).to_numpy().tolist() for part in result.plan.budget.index}
-    stored = {"format": _KIND, "version": _VERSION, **settings, "results": parts}
-    stored |= {"date": str(result.date), "spent": vars(result.spent)}
-    replace_json(path, stored)
+def _plan_from(described: dict[str, Any]) -> Plan:
+    settings = dict(described)
+    columns: dict[str, Any] = {name: tuple(ends) for name, ends in settings.pop("columns").items()}
+    if names := settings.pop("section_names"):
+        columns[settings["sections"]] = names
+    return Plan(columns, **settings)
 
 
-def _earlier(path: Path, what: str, plan: Plan, settings: dict[str, Any]) -> Release:
-    try:
-        stored = json.loads(path.read_bytes())
-        if (stored["format"], stored["version"]) != (_KIND, _VERSION):
-            raise ValueError(f"this dputil reads version {_VERSION} of a {_KIND}")
-        date, spent = datetime.date.fromisoformat(stored["date"]), Guarantee(**stored["spent"])
-        before = stored["plan"] | {"source": stored["source"]}
-        now = settings["plan"] | {"source": settings["source"]}
-        changes = [f"{key} {before[key]!r}" for key in now if before[key] != now[key]]
-        frames = [] if changes else as_frames(stored["results"], plan)
-    except (ValueError, TypeError, KeyError) as error:
-        raise BudgetError(f"{path} is damaged ({error!r}). Restore it from a copy.") from error
-    if changes:
-        raise BudgetError(
-            f"{what} was released on {date} with other settings: {', '.join(changes)}. Nothing "
-            f"more was spent. To see that report, put those settings back. {_WAYS_ON}."
-        )
-    warn(f"{what} was released on {date}, and these are the results of that day. {_WAYS_ON}.")
-    histogram, means, sections = frames
-    return Release(plan, histogram, means, sections, False, date, spent, pooled=True)
+def _beside(ledger: Ledger, name: str) -> Path:
+    """Return the file in which version 1 kept a report."""
+    return ledger.path.parent / f"{ledger.path.name}.{name.casefold()}.saved"
+
+
+def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Return a report of version 1 as version 2 holds it. It checked no identifiers."""
+    if stored["version"] != 1:
+        raise ValueError(f"a report beside a ledger has version 1, not {stored['version']}")
+    plan, means = stored["plan"], stored["results"]["means"]
+    columns = dict(plan["columns"])
+    names = columns.pop(plan["sections"], [])
+    # It wrote bounds and categories alike, as lists. A column with bounds has a mean within them.
+    pairs = [name for name, listed in columns.items() if list(map(type, listed)) == [float, float]]
+    for chosen in combinations(pairs, len(means)):
+        rows = zip((columns[name] for name in chosen), means, strict=True)
+        if plan["grade"] in chosen and all(a <= low <= b for (a, b), (_, low, _) in rows):
+            break
+    else:
+        raise ValueError("its means do not match its plan")
+    own = vars(Guarantee(plan["epsilon"], unit="row", public="the plan"))
+    plan = plan | {"columns": {name: columns[name] for name in chosen}, "section_names": names}
+    spent = stored["spent"] | {"unit": "row"}
+    return stored | {"version": _VERSION, "plan": plan, "guarantee": own, "spent": spent}

@@ -19,6 +19,8 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_choice
+from dputil.core.rehearsal import banner
+from dputil.core.rounding import format_loss
 from dputil.report.mechanism import Release
 from dputil.report.pooling import own_tables
 from dputil.report.rehearsal import USEFUL_MARGIN, is_weak
@@ -43,21 +45,31 @@ class _Words:
 def to_html(release: Release, title: str = _TITLE, *, language: str = "en") -> str:
     """Return the report as a self-contained page. The title and the plan's names stay text.
 
-    ``language`` is ``"en"`` or ``"ja"``. Showing one release in both costs nothing more.
+    ``language`` is ``"en"`` or ``"ja"``. Showing one release in both costs nothing more. A release
+    with no noise is refused, and so is one whose frames were edited. A seeded one is marked as a
+    rehearsal.
     """
-    plan, say = release.plan, _Words(language)
-    if plan.epsilon == math.inf:
+    say = _Words(language)
+    if release.guarantee.epsilon == math.inf:
         raise ValueError("epsilon=math.inf adds no noise, so its report would hold exact values")
-    warnings = [_warning(say, "seeded")] if release.seeded else []
-    if is_weak(plan.guarantee):
-        warnings.append(_warning(say, "weak", twice=2.0 * plan.epsilon))
-    beliefs = {"once": _belief(say, plan.epsilon), "twice": _belief(say, 2 * plan.epsilon)}
+    if release.seal not in (None, release.checksum()):
+        raise ValueError(
+            "this release's frames were changed, so the page's guarantee would not cover them. "
+            "Open it again with report.saved."
+        )
+    epsilon, seeded = release.guarantee.epsilon, release.guarantee.seeded
+    warnings = [_warning(say, "weak", twice=format_loss(2 * epsilon))] * is_weak(release.guarantee)
+    if release.guarantee.unit == "row":
+        warnings.append(_warning(say, "unchecked"))
+    beliefs = {"once": _belief(say, epsilon), "twice": _belief(say, 2 * epsilon)}
     promises = [say("promise", **beliefs), say("promise_counts"), say("promise_limits")]
     details = _details(say, release)
     day = release.date
     return Template(_resource("page.html")).substitute(
         language=language,
-        title=say("title") if title == _TITLE else escape(str(title)),
+        rehearsal=banner(say("seeded_heading"), say("seeded")) if seeded else "",
+        title=(say("seeded_mark") if seeded else "")
+        + (say("title") if title == _TITLE else escape(str(title))),
         date=f'<p class="date">{say("date", date=day.isoformat())}</p>' if day else "",
         warnings="".join(warnings),
         opening=say("opening"),
@@ -98,26 +110,32 @@ def _warning(say: _Words, name: str, **values: object) -> str:
 
 def _belief(say: _Words, epsilon: float) -> str:
     """Return how sure someone who started at even odds can become, rounded up."""
-    percent = math.ceil(100 / (1 + math.exp(-epsilon)))
+    percent = int(format_loss(100 / (1 + math.exp(-epsilon)), 0))
     return say("belief", percent=percent) if percent < 100 else say("belief_certain")
 
 
 def _details(say: _Words, release: Release) -> dict[str, str]:
     """Return the details that depend on the release."""
-    plan, spent = release.plan, release.spent
+    plan, spent, guarantee = release.plan, release.spent, release.guarantee
     total = say("spent_unknown")
     if spent:
         change = say("replace" if spent.neighbors == "replace" else "add_remove")
-        total = say("spent", epsilon=spent.epsilon, delta=spent.delta, change=change)
-    parts = [f"{say(f'part_{part}')} {epsilon:.3g}" for part, epsilon in plan.budget.items()]
+        epsilon, delta = format_loss(spent.epsilon), format_loss(spent.delta)
+        total = say("spent", epsilon=epsilon, delta=delta, change=change)
+        total += say("spent_rows") if spent.unit == "row" else ""
+    parts = [f"{say(f'part_{part}')} {format_loss(e)}" for part, e in plan.budget.items()]
+    if guarantee.epsilon > plan.epsilon:
+        parts.append(f"{say('part_bounds')} {format_loss(guarantee.epsilon - plan.epsilon)}")
+    rows = say("rows_capped", rows=plan.max_rows) if guarantee.caps else say("rows_checked")
     divided = say("divided", parts=say("comma").join(parts))
     if release.pooled and plan.grade not in own_tables(plan):
         divided += say("divided_jointly", grade=plan.grade)
     scales = [say("scale", name=name, low=a, high=b) for name, (a, b) in plan.bounds.items()]
     return {
-        "guarantee": say("guarantee", epsilon=float(plan.epsilon)),
+        "guarantee": say("guarantee", epsilon=format_loss(guarantee.epsilon)),
         "spent": total,
-        "who": say("who", twice=2.0 * plan.epsilon),
+        "who": say("who", twice=format_loss(2 * guarantee.epsilon)),
+        "assumes": (say("rows_assumed") if guarantee.unit == "row" else rows) + say("assumes"),
         "divided": divided,
         "public": say("public") + say("comma").join(scales) + say("public_clipping"),
         "noise": say("noise") + (say("noise_pooled") if release.pooled else ""),

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from dputil.core.bounds import chosen_among
 from dputil.core.cautions import warn
 from dputil.core.checks import check_count, check_epsilon, split_epsilon
 from dputil.core.guarantee import Guarantee
+from dputil.core.ledger import with_bounds
 from dputil.core.noise import check_noise
 from dputil.core.schema import Schema, split_schema
 from dputil.tables.points import STEPS
@@ -28,8 +30,8 @@ class Plan:
     Parameters
     ----------
     columns
-        The public schema, as for ``read_gradebook``. Each numeric column gets a mean. A column of
-        categories other than ``sections`` is not reported, and gets a warning.
+        The public schema, as for :func:`dputil.gradebook.read`. Each numeric column gets a mean. A
+        column of categories other than ``sections`` is not reported, and gets a warning.
     epsilon
         The budget of the whole report, for adding or removing one student.
     grade
@@ -43,6 +45,9 @@ class Plan:
         The weights of the histogram, the means and the comparison in the budget. With no
         comparison, the other two divide it all. With few sections, the share of ``grade``'s mean
         is spent on the comparison's table, which makes both more accurate.
+    max_rows
+        The rows of one student that the noise allows for. A release sets it from its own
+        ``max_rows``, so give it here only to preview that release.
 
     Examples
     --------
@@ -58,9 +63,11 @@ class Plan:
     _: KW_ONLY
     bins: int | Sequence[float] = 5
     split: tuple[float, float, float] = (0.2, 0.3, 0.5)
+    max_rows: int = 1
 
     def __post_init__(self) -> None:
         check_epsilon(self.epsilon)
+        check_count(self.max_rows, "max_rows")
         bounds, categories = split_schema(self.columns)
         if self.grade not in list(bounds):
             raise ValueError(
@@ -80,7 +87,10 @@ class Plan:
         object.__setattr__(self, "bins", _check_bins(self.bins, bounds[self.grade]))
         for part, epsilon in self.budget.items():
             tables = len(bounds) if part == "means" else 1
-            check_noise(epsilon, tables * STEPS, "epsilon and split must leave each part")
+            steps = tables * self.max_rows * STEPS
+            check_noise(epsilon, steps, "epsilon and split must leave each part")
+        if self.guarantee.neighbors == "replace":
+            raise ValueError("a report is for add/remove neighbors: choose its bounds under those")
         if unused := [name for name in categories if name != self.sections]:
             warn(
                 f"the report will show nothing about {unused}: it compares only the one column of "
@@ -88,10 +98,18 @@ class Plan:
                 "columns"
             )
 
+    def for_rows(self, max_rows: int) -> Plan:
+        """Return this plan, with noise for that many rows of each student."""
+        if max_rows == self.max_rows:
+            return self
+        columns = {n: v for n, v in self.columns.items() if n in self.bounds or n == self.sections}
+        return replace(self, columns=columns, max_rows=max_rows)
+
     @property
     def guarantee(self) -> Guarantee:
-        """What a release of this plan will promise, if it is not seeded."""
-        return Guarantee(self.epsilon, public="the plan")
+        """What a release of this plan will promise, given ``student=`` and no seed."""
+        own = Guarantee(self.epsilon, public="the plan")
+        return with_bounds(own, chosen_among(self.bounds.values()))
 
     @property
     def bounds(self) -> dict[str, tuple[float, float]]:

@@ -34,12 +34,12 @@ def own_tables(plan: Plan) -> list[str]:
 
 
 def table_epsilons(plan: Plan) -> dict[str, float]:
-    """Return the ε of one table of each part.
+    """Return the ε of one table of each part, for one row.
 
     A student is in the table of every mean, so the means divide their budget. A student is in one
     section only, so the sections don't.
     """
-    epsilons = plan.budget.to_dict()
+    epsilons = (plan.budget / plan.max_rows).to_dict()
     epsilons["means"] /= len(plan.bounds)
     if plan.grade not in own_tables(plan):
         epsilons["sections"] += epsilons["means"]

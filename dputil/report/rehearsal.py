@@ -7,8 +7,10 @@ import pandas as pd
 
 from dputil.core.checks import check_count
 from dputil.core.guarantee import Guarantee
+from dputil.core.intake import Rules
 from dputil.core.randomness import Seed, generator
-from dputil.report.mechanism import add_noise, estimate, tabulate
+from dputil.core.rounding import format_loss
+from dputil.report.mechanism import add_noise, estimate, read, tabulate
 from dputil.report.plan import Plan
 
 USEFUL_MARGIN = 10.0  # percent of the scale: about one letter grade either way
@@ -56,7 +58,8 @@ def preview(plan: Plan, students: int, runs: int = 100, rng: Seed = None) -> pd.
     """
     check_count(runs, "runs")
     random = generator(rng)
-    tables = tabulate(invent_class(plan, students, random), plan)
+    records, _ = read(invent_class(plan, students, random), plan, Rules(), random)
+    tables = tabulate(records, plan)
     draws = [add_noise(tables, plan, random) for _ in range(runs)]
     results = estimate({part: np.array([draw[part] for draw in draws]) for part in tables}, plan)
     spans = {name: upper - lower for name, (lower, upper) in plan.bounds.items()}
@@ -66,7 +69,7 @@ def preview(plan: Plan, students: int, runs: int = 100, rng: Seed = None) -> pd.
         for part, rows in results.items()
     }
     result = pd.Series(margins, name="margin")
-    result.attrs["epsilon"] = plan.epsilon
+    result.attrs["epsilon"] = plan.guarantee.epsilon
     return result
 
 
@@ -77,8 +80,8 @@ def advice(margins: pd.Series) -> str:
     if epsilon is not None and is_weak(Guarantee(epsilon)):
         warnings.append(
             f"Warning: weak protection. For a classmate who wants to know a student's grade, "
-            f"ε = {epsilon:g} counts twice, as {2 * epsilon:g}. Keep ε to {WEAK_EPSILON / 2:g} "
-            "or less."
+            f"ε = {format_loss(epsilon)} counts twice, as {format_loss(2 * epsilon)}. Keep ε to "
+            f"{WEAK_EPSILON / 2:g} or less."
         )
     if not wide.empty:
         warnings.append(

@@ -1,24 +1,26 @@
 """Intervals and tests that account for both sampling error and privacy noise.
 
-:func:`regression`, :func:`chi_square` and :func:`covariance` take a frame with one row for each
-student, and a public schema. They are ε-differentially private for adding or removing one student.
+All are ε-differentially private for adding or removing one row, by default.
 
-:func:`choose_bounds` spends ε to narrow loose public limits, and its result can be passed wherever
-bounds are needed. It offers both kinds of ``neighbors``, and skips missing values under either.
+:func:`regression`, :func:`chi_square` and :func:`covariance` take a frame and a public schema. Name
+the column of identifiers in ``student=``, and the guarantee is for a student.
 
-The other functions are ε-private for one student, who has one value in at most one group.
-The bounds, the number of groups and what defines them are public, and values outside the bounds
-are clipped to them. ``neighbors`` says what else is public:
+:func:`choose_bounds` spends ε to narrow loose public limits. Its result can be passed wherever
+bounds are needed, and brings its cost with it.
 
-``"replace"`` (the default)
-    Neighbors differ in one student's *value*. The size of each group is public, and so is who
-    belongs to it: **membership is not protected**. That suits class sections with known rosters. A
-    missing value is an error, since dropping it would change a public size.
+The other functions take the values themselves, so they can't check whose they are: give each
+student one value, in at most one group. The bounds, the number of groups and what defines them are
+public. ``neighbors`` says what else is:
 
-``"add/remove"``
+``"add/remove"`` (the default)
     Neighbors differ by one student's whole record. Sizes, membership and which values are missing
     are all protected, and missing values (NaN) are skipped. Changing a student's value or moving
     them to another group is a removal and an addition, so it is protected at 2ε.
+
+``"replace"``
+    Neighbors differ in one student's *value*. The size of each group is public, and so is who
+    belongs to it: **membership is not protected**. That suits class sections with known rosters. A
+    missing value is an error, since dropping it would change a public size.
 
 ε is the cost of the whole call, however many groups there are, and covers everything in the result.
 Each call spends it anew. To ask several questions for one ε, call :func:`summarize` once and pass

@@ -1,4 +1,4 @@
-"""Choose clipping bounds privately, from within loose public limits. ε-private for one student.
+"""Choose clipping bounds privately, from within loose public limits. ε-private for one row.
 
 Each candidate is a public range. It is chosen with probability proportional to
 
@@ -14,12 +14,17 @@ import math
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from dputil.core.bounds import Bounds
+from dputil.core.categories import as_column
 from dputil.core.checks import check_bounds, check_choice, check_epsilon
 from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors, attach
-from dputil.core.inputs import as_numbers
-from dputil.core.ledger import Ledger, charge
+from dputil.core.inputs import as_entries
+from dputil.core.intake import Outside, Rules, admit
+from dputil.core.ledger import Ledger, editing, pay
+from dputil.core.ledger_file import new_identifier
 from dputil.core.randomness import Seed, generator
 from dputil.core.selection import choose_each
 from dputil.stats._ranges import count_outside, halvings_up_to, sliding
@@ -32,12 +37,6 @@ _HEAD_START = 1000  # The extra weight of the narrowest ranges.
 _MOST_EPSILON = 1e6  # Beyond this the choice is the same, and the weights could overflow.
 
 
-class Bounds(tuple[float, float]):
-    """A tuple ``(lower, upper)`` with the ``guarantee`` of its choice. It may be published."""
-
-    guarantee: Guarantee
-
-
 def choose_bounds(
     values: ArrayLike,
     epsilon: float,
@@ -45,14 +44,16 @@ def choose_bounds(
     rng: Seed = None,
     *,
     side: Side = "both",
-    neighbors: Neighbors = "replace",
+    neighbors: Neighbors = "add/remove",
+    student: ArrayLike | None = None,
+    outside: Outside = "stop",
     ledger: Ledger | None = None,
 ) -> Bounds:
     """Spend ε on narrow bounds that hold most of the values, to pass as another call's ``bounds``.
 
-    That call's guarantee covers only its own ε. Add the two guarantees, or charge both calls to
-    one ledger. Its estimates and intervals describe the *clipped* values, and don't allow for the
-    bias of clipping.
+    That call's guarantee includes this ε, and a ledger pays it once. The call clips to these bounds
+    with no further rule. Its estimates and intervals describe the *clipped* values, and don't allow
+    for the bias of clipping.
 
     It takes about 40/ε students, or 80/ε for both bounds with ``"replace"``. Students who share one
     very common value, such as 0, don't count toward that. With far fewer it nearly always returns
@@ -62,9 +63,8 @@ def choose_bounds(
     Parameters
     ----------
     values : array-like
-        One value for each student. Missing values are skipped, and values beyond the limits,
-        infinite ones too, count as lying on them. There may be none. To compare groups, pass the
-        values of all of them together.
+        One value for each student. Missing values are skipped. There may be none. To compare
+        groups, pass the values of all of them together.
     epsilon : float
         The privacy loss of this call. ``math.inf`` gives the narrowest candidate that clips
         nobody within the limits.
@@ -74,8 +74,12 @@ def choose_bounds(
         Leave it out for a real release.
     side : {"both", "upper", "lower"}
         Which bounds to choose. ``"upper"`` keeps the lower limit, as suits a count of clicks.
-    neighbors : {"replace", "add/remove"}
+    neighbors : {"add/remove", "replace"}
         The change to one student that is hidden. Use the same in the call that takes the bounds.
+    student : array-like, optional
+        Each value's identifier. Without them, a release that uses these bounds protects a row.
+    outside : {"stop", "clip", "drop"}
+        What to do if over 1% of the values lie outside the limits. Fewer are clipped by default.
     ledger : Ledger, optional
         The budget to charge.
 
@@ -86,29 +90,38 @@ def choose_bounds(
     >>> stats.choose_bounds(minutes, math.inf, (0, 6400), side="upper")
     (0.0, 100.0)
     >>> bounds = stats.choose_bounds(minutes, 0.25, (0, 6400), side="upper")
-    >>> mean = stats.mean_interval(minutes, 0.75, bounds)
-    >>> (bounds.guarantee + mean.guarantee).epsilon
+    >>> stats.mean_interval(minutes, 0.75, bounds).guarantee.epsilon
     1.0
     """
     epsilon, limits = check_epsilon(epsilon), check_bounds(limits, "limits")
+    if isinstance(limits, Bounds):
+        raise ValueError("limits must be public, and these were chosen from the records")
     check_choice(side, "side", ("both", "upper", "lower"))
     check_choice(neighbors, "neighbors", NEIGHBORS)
     lows, highs, halvings = _candidates(limits, side)
-    x = as_numbers(values, "values")
+    x = as_entries(values, "values")
     if x.ndim != 1:
         raise ValueError(f"values must be one-dimensional, not {x.ndim}-dimensional")
-    guarantee = Guarantee(epsilon, neighbors=neighbors, seeded=rng is not None, public="the limits")
-    source = generator(rng)
-    charge(ledger, "stats.choose_bounds", guarantee)
+    frame, source = pd.DataFrame({"values": pd.Series(x, dtype=x.dtype)}), generator(rng)
+    if student is not None:
+        frame["student"] = as_column(student, "student")  # type: ignore[arg-type]
+    rules = Rules(None if student is None else "student", outside=outside)
+    records = admit(frame, {"values": limits}, {}, rules, source, missing="drop")
+    own = Guarantee(epsilon, neighbors=neighbors, seeded=rng is not None, public="the limits")
+    own, identifier = records.claim(own), new_identifier()
+    if ledger is not None:
+        with editing(ledger) as contents:
+            pay(contents, "stats.choose_bounds", own, [], identifier)
 
-    outside = count_outside(np.clip(x[~np.isnan(x)], *limits), lows, highs)
+    clipped = count_outside(records["values"], lows, highs)
     narrowest = halvings == _HALVINGS
     public = _POWER * math.log(2) * halvings + math.log(_HEAD_START) * narrowest
     penalty = min(epsilon, _MOST_EPSILON) / (2 if (neighbors, side) == ("replace", "both") else 1)
-    log_weights = public - penalty * outside
+    log_weights = public - penalty * clipped
     chosen = np.argmax(log_weights) if epsilon == math.inf else choose_each(log_weights, source)
-    bounds = limits if narrowest[chosen] else (float(lows[chosen]), float(highs[chosen]))
-    return attach(Bounds(bounds), guarantee)
+    bounds = Bounds(limits if narrowest[chosen] else (float(lows[chosen]), float(highs[chosen])))
+    bounds.limits, bounds.identifier = limits, identifier
+    return attach(bounds, own)
 
 
 def _candidates(limits: tuple[float, float], side: Side) -> tuple[NDArray, NDArray, NDArray]:

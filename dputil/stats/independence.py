@@ -9,6 +9,7 @@ independent and the same kind of noise is added (Gaboardi and others, 2016).
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,10 +18,11 @@ import scipy.stats
 
 from dputil.core.checks import check_epsilon
 from dputil.core.guarantee import Guarantee, Private, attach
-from dputil.core.ledger import Ledger, charge
+from dputil.core.intake import Rules, Unlisted, admit
+from dputil.core.ledger import Ledger
 from dputil.core.noise import add_geometric, check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator, legacy_state
-from dputil.core.schema import Schema, category_codes, check_cells, split_schema
+from dputil.core.schema import Schema, check_cells, split_schema
 
 MAX_CELLS = 2_500
 _SIMULATIONS = 1_999
@@ -44,6 +46,9 @@ def chi_square(
     columns: Schema,
     epsilon: float = 1.0,
     *,
+    student: Hashable | None = None,
+    unlisted: Unlisted = "stop",
+    max_rows: int | None = None,
     rng: Seed = None,
     ledger: Ledger | None = None,
 ) -> ChiSquare:
@@ -60,6 +65,9 @@ def chi_square(
         The two columns, each with its public list of categories.
     epsilon : float
         The privacy loss of the whole call. ``math.inf`` gives Pearson's test, uncorrected.
+    student, unlisted, max_rows
+        The rules of :mod:`the intake <dputil.core.intake>`. With ``max_rows``, the counts are of
+        rows, and the test allows for a student's rows being all alike.
     rng : int or numpy.random.Generator, optional
         Leave it out for a real release.
     ledger : Ledger, optional
@@ -72,21 +80,24 @@ def chi_square(
     13.33
     """
     epsilon = check_epsilon(epsilon)
-    check_noise(epsilon)
     bounds, categories = split_schema(columns)
     shape = [len(levels) for levels in categories.values()]
     if bounds or len(shape) != 2 or min(shape) < 2:
         raise ValueError("columns must name two columns, each with a list of 2 categories or more")
     check_cells(shape, MAX_CELLS)
-    down, across = (category_codes(frame, name, levels) for name, levels in categories.items())
-    cells = (down * shape[1] + across)[(down >= 0) & (across >= 0)]
-    guarantee = Guarantee(epsilon, seeded=rng is not None, public="the categories")
-    source = generator(rng)
-    charge(ledger, "stats.chi_square", guarantee)
+    source, rules = generator(rng), Rules(student, unlisted, max_rows=max_rows)
+    records = admit(frame, {}, categories, rules, source, missing="drop")
+    k = records.max_rows
+    check_noise(epsilon, k)
+    own = Guarantee(epsilon, seeded=rng is not None, public="the categories")
+    guarantee = records.charge(ledger, "stats.chi_square", own)
 
-    exact = np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
-    noisy = add_geometric(exact, epsilon, legacy_state(source))
-    statistic, pvalue = _pearson(noisy) if epsilon == math.inf else _test(noisy, epsilon, source)
+    down, across = records.columns.values()
+    exact = np.bincount(down * shape[1] + across, minlength=math.prod(shape)).reshape(shape)
+    noisy = add_geometric(exact, epsilon, legacy_state(source), k)
+    statistic, pvalue = (
+        _pearson(noisy / k) if epsilon == math.inf else _test(noisy, epsilon / k, k, source)
+    )
     labels = [pd.Index(levels, name=name) for name, levels in categories.items()]
     counts = attach(pd.DataFrame(noisy.astype(np.int64), *labels), guarantee)
     return attach(ChiSquare(statistic, pvalue, counts), guarantee)
@@ -108,12 +119,18 @@ def _expected(tables: np.ndarray) -> np.ndarray:
     return rows * columns / total
 
 
-def _test(noisy: np.ndarray, epsilon: float, rng: np.random.Generator) -> tuple[float, float]:
-    """Return Pearson's statistic, with the noise's variance added below, and its p-value."""
+def _test(
+    noisy: np.ndarray, epsilon: float, rows: int, rng: np.random.Generator
+) -> tuple[float, float]:
+    """Return Pearson's statistic, with the noise's variance added below, and its p-value.
+
+    Each simulated student has ``rows`` rows in one cell, which makes a table vary the most.
+    """
     variance = 2 * math.exp(-epsilon) / math.expm1(-epsilon) ** 2
     shape = (_SIMULATIONS, *noisy.shape)
-    simulated = rng.poisson(_expected(noisy), shape) + geometric_noise(shape, epsilon, rng)
+    students = rng.poisson(_expected(noisy) / rows, shape)
+    simulated = rows * students + geometric_noise(shape, epsilon, rng)
     tables = np.concatenate([[noisy], simulated])
     expected = _expected(tables)
-    statistics = ((tables - expected) ** 2 / (expected + variance)).sum(axis=(1, 2))
+    statistics = ((tables - expected) ** 2 / (rows * expected + variance)).sum(axis=(1, 2))
     return float(statistics[0]), float(np.mean(statistics >= statistics[0]))

@@ -13,10 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from dputil.core.checks import check_probability
 from dputil.core.guarantee import Guarantee, Neighbors, Private, attach
+from dputil.core.intake import Outside
 from dputil.core.interval import Interval
 from dputil.core.ledger import Ledger
 from dputil.core.randomness import Seed
-from dputil.stats.release import UNSTATED, list_groups, release_groups
+from dputil.stats.release import list_groups, release_groups
 from dputil.stats.summary import (
     Summary,
     margins_of_error,
@@ -171,11 +172,12 @@ def _between_groups(means: NDArray[np.float64], variances: NDArray[np.float64]) 
 def mean_interval(
     values: ArrayLike,
     epsilon: float = 1.0,
-    bounds: tuple[float, float] = UNSTATED,
+    bounds: tuple[float, float] | None = None,
     confidence: float = 0.95,
     rng: Seed = None,
     *,
-    neighbors: Neighbors = "replace",
+    neighbors: Neighbors = "add/remove",
+    outside: Outside = "stop",
     ledger: Ledger | None = None,
 ) -> Interval:
     """Release a mean, with a confidence interval for the mean of the population behind it.
@@ -190,14 +192,17 @@ def mean_interval(
     epsilon : float
         The privacy loss of the estimate and its interval together. ``math.inf`` means no noise.
     bounds : (float, float)
-        Public bounds, to which the values are clipped. The default, 0 to 100, warns.
+        Required: public bounds, or the result of :func:`choose_bounds`, whose cost is then
+        included.
     confidence : float
         How often the interval should cover, over both the sample and the noise.
     rng : int or numpy.random.Generator, optional
         Leave it out for a real release.
-    neighbors : {"replace", "add/remove"}
-        With ``"replace"`` the number of values is public. With ``"add/remove"`` it is protected,
-        and NaN is skipped.
+    neighbors : {"add/remove", "replace"}
+        With ``"add/remove"`` the number of values is protected, and NaN is skipped. With
+        ``"replace"`` that number is public.
+    outside : {"stop", "clip", "drop"}
+        What to do if over 1% of the values lie outside the bounds. Fewer are clipped by default.
     ledger : Ledger, optional
         The budget to charge.
 
@@ -208,7 +213,9 @@ def mean_interval(
     (True, 3)
     """
     check_probability(confidence, "confidence")
-    (summary,) = release_groups("mean_interval", [values], epsilon, bounds, rng, neighbors, ledger)
+    (summary,) = release_groups(
+        "mean_interval", [values], epsilon, bounds, rng, neighbors, outside, ledger
+    )
     return summary.interval(confidence)
 
 
@@ -216,10 +223,11 @@ def t_test(
     a: ArrayLike,
     b: ArrayLike,
     epsilon: float = 1.0,
-    bounds: tuple[float, float] = UNSTATED,
+    bounds: tuple[float, float] | None = None,
     rng: Seed = None,
     *,
-    neighbors: Neighbors = "replace",
+    neighbors: Neighbors = "add/remove",
+    outside: Outside = "stop",
     ledger: Ledger | None = None,
 ) -> Comparison:
     """Test whether two separate groups of students come from populations with the same mean.
@@ -228,8 +236,7 @@ def t_test(
     for values that pile up at a bound. No student may be in both groups.
 
     For two exams taken by the same students, give each student's difference to
-    :func:`mean_interval`. The arguments are those of :func:`summarize`: by default, the sizes of
-    the groups and who is in each are public.
+    :func:`mean_interval`. The arguments are those of :func:`summarize`.
 
     Examples
     --------
@@ -238,18 +245,21 @@ def t_test(
     >>> result.pvalue < 0.001, result.interval().low > 0
     (True, True)
     """
-    return compare(*release_groups("t_test", [a, b], epsilon, bounds, rng, neighbors, ledger))
+    return compare(
+        *release_groups("t_test", [a, b], epsilon, bounds, rng, neighbors, outside, ledger)
+    )
 
 
 def effect_size(
     a: ArrayLike,
     b: ArrayLike,
     epsilon: float = 1.0,
-    bounds: tuple[float, float] = UNSTATED,
+    bounds: tuple[float, float] | None = None,
     confidence: float = 0.95,
     rng: Seed = None,
     *,
-    neighbors: Neighbors = "replace",
+    neighbors: Neighbors = "add/remove",
+    outside: Outside = "stop",
     ledger: Ledger | None = None,
 ) -> Interval:
     """Release Cohen's d for two separate groups, with a confidence interval.
@@ -264,24 +274,24 @@ def effect_size(
     0.5
     """
     check_probability(confidence, "confidence")
-    groups = release_groups("effect_size", [a, b], epsilon, bounds, rng, neighbors, ledger)
+    groups = release_groups("effect_size", [a, b], epsilon, bounds, rng, neighbors, outside, ledger)
     return compare(*groups).effect_size(confidence)
 
 
 def anova(
     groups: Iterable[ArrayLike],
     epsilon: float = 1.0,
-    bounds: tuple[float, float] = UNSTATED,
+    bounds: tuple[float, float] | None = None,
     rng: Seed = None,
     *,
-    neighbors: Neighbors = "replace",
+    neighbors: Neighbors = "add/remove",
+    outside: Outside = "stop",
     ledger: Ledger | None = None,
 ) -> Anova:
     """Test whether two or more separate groups come from populations with the same mean.
 
     The groups may differ in size and variance, and ε is the cost for all of them together. The
-    arguments are those of :func:`summarize`: by default, the sizes of the groups and who is in each
-    are public.
+    arguments are those of :func:`summarize`.
 
     Examples
     --------
@@ -289,6 +299,8 @@ def anova(
     >>> anova([scores, scores, scores + 8], epsilon=1.0, bounds=(0, 100), rng=0).pvalue < 0.01
     True
     """
-    listed = list_groups(groups, strict=True)
+    listed = list_groups(groups)
     _check_several(listed)
-    return compare_many(release_groups("anova", listed, epsilon, bounds, rng, neighbors, ledger))
+    return compare_many(
+        release_groups("anova", listed, epsilon, bounds, rng, neighbors, outside, ledger)
+    )

@@ -25,10 +25,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dputil.core.cautions import warn
+from dputil.core.bounds import chosen_among
 from dputil.core.checks import check_bounds, check_choice, check_epsilon
 from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors, attach
-from dputil.core.inputs import as_numbers
+from dputil.core.inputs import as_entries
+from dputil.core.intake import Outside, Reader, Rules
 from dputil.core.ledger import Ledger, charge
 from dputil.core.noise import add_geometric, check_noise
 from dputil.core.randomness import Seed, legacy_state
@@ -44,13 +45,6 @@ _PUBLIC = {
 }
 
 
-class _Unstated(tuple):
-    """Bounds that the caller did not give."""
-
-
-UNSTATED: tuple[float, float] = _Unstated((0, 100))
-
-
 class Summaries(tuple[Summary, ...]):
     """A tuple with a :class:`Summary` for each group, and one ``guarantee`` for them all."""
 
@@ -60,10 +54,11 @@ class Summaries(tuple[Summary, ...]):
 def summarize(
     groups: Iterable[ArrayLike],
     epsilon: float = 1.0,
-    bounds: tuple[float, float] = UNSTATED,
+    bounds: tuple[float, float] | None = None,
     rng: Seed = None,
     *,
-    neighbors: Neighbors = "replace",
+    neighbors: Neighbors = "add/remove",
+    outside: Outside = "stop",
     ledger: Ledger | None = None,
 ) -> Summaries:
     """Release a noisy mean and variance for each of some disjoint groups, for ε in all.
@@ -76,50 +71,51 @@ def summarize(
     epsilon : float
         The privacy loss of the whole call. ``math.inf`` means no noise.
     bounds : (float, float)
-        Public bounds, to which the values are clipped. The default, 0 to 100, warns.
+        Required: public bounds, or the result of :func:`choose_bounds`, whose cost is then
+        included.
     rng : int or numpy.random.Generator, optional
         Leave it out for a real release.
-    neighbors : {"replace", "add/remove"}
-        With ``"replace"``, group sizes and membership are public and only the values are protected.
-        With ``"add/remove"`` all three are protected, a group may be empty, and NaN is skipped.
+    neighbors : {"add/remove", "replace"}
+        With ``"add/remove"`` the values, the group sizes and membership are all protected, a group
+        may be empty, and NaN is skipped. With ``"replace"`` only the values are protected.
+    outside : {"stop", "clip", "drop"}
+        What to do if over 1% of the values lie outside the bounds. Fewer are clipped by default.
     ledger : Ledger, optional
         The budget to charge.
 
     Examples
     --------
     >>> first, second = summarize([[60, 70, 80], [50, 90]], math.inf, bounds=(0, 100))
-    >>> round(first.mean, 6), round(first.std, 6), first.size
-    (70.0, 10.0, 3)
+    >>> round(first.mean, 6), round(first.std, 6), round(first.size, 6)
+    (70.0, 10.0, 3.0)
     """
-    return release_groups("summarize", groups, epsilon, bounds, rng, neighbors, ledger)
+    return release_groups("summarize", groups, epsilon, bounds, rng, neighbors, outside, ledger)
 
 
 def release_groups(
     what: str,
     groups: Iterable[ArrayLike],
     epsilon: float,
-    bounds: tuple[float, float],
+    bounds: tuple[float, float] | None,
     rng: Seed,
     neighbors: Neighbors,
+    outside: Outside,
     ledger: Ledger | None,
 ) -> Summaries:
     """Do what :func:`summarize` describes, and enter it in the ledger as ``what``."""
-    if bounds is UNSTATED:
-        warn(
-            "bounds were left out, so every value is clipped to between 0 and 100. On any other "
-            "scale the result is wrong. Pass the public limits, as in bounds=(0, 100)."
-        )
+    if bounds is None:
+        raise ValueError("bounds are required: pass the scale's public ends, as in bounds=(0, 100)")
     epsilon, bounds = check_epsilon(epsilon), check_bounds(bounds)
     if not 1e-100 < bounds[1] - bounds[0] < 1e100:  # Or a variance would not fit in a float.
         raise ValueError(f"bounds must be between 1e-100 and 1e100 apart, not {bounds!r}")
     check_choice(neighbors, "neighbors", NEIGHBORS)
     check_noise(epsilon, _steps(epsilon) + 2)
-    rescaled = [_rescale(values, bounds, neighbors) for values in list_groups(groups)]
-    guarantee = Guarantee(
-        epsilon, neighbors=neighbors, seeded=rng is not None, public=_PUBLIC[neighbors]
-    )
+    values = read_groups(list_groups(groups), bounds, neighbors, outside)
+    lower, upper = bounds
+    rescaled = [(x - lower) / (upper - lower) for x in values]
+    own = Guarantee(epsilon, 0, "row", neighbors, seeded=rng is not None, public=_PUBLIC[neighbors])
     state = legacy_state(rng)
-    charge(ledger, f"stats.{what}", guarantee)
+    guarantee = charge(ledger, f"stats.{what}", own, chosen_among([bounds]))
 
     if neighbors == "replace":
         sums, noise = _noisy_sums(([x, x * (1 - x)] for x in rescaled), epsilon, state)
@@ -134,25 +130,18 @@ def release_groups(
     return attach(Summaries(attach(summary, guarantee) for summary in summaries), guarantee)
 
 
-def list_groups(groups: Iterable[ArrayLike], *, strict: bool = False) -> list[ArrayLike]:
-    """Return the groups as a list, watching for a table that has a row for each student.
-
-    A tall array earns a warning. With ``strict``, one ten times as tall as it is wide is refused.
-    """
+def list_groups(groups: Iterable[ArrayLike]) -> list[ArrayLike]:
+    """Return the groups as a list, and refuse a table that may have a row for each student."""
     if isinstance(groups, Mapping) or hasattr(groups, "columns"):
         raise ValueError(
             "groups must be a list of arrays, not a table or a dict: use list(groups.values()) for "
             "a dict, and for a table take each group's values from its own rows"
         )
     if isinstance(groups, np.ndarray) and groups.ndim == 2 and len(groups) > groups.shape[1]:
-        rows, columns = groups.shape
-        message = (
-            f"a {rows} × {columns} array would be {rows} groups of {columns} students. Pass "
+        raise ValueError(
+            f"a tall array would be read as many groups of {groups.shape[1]} students. Pass "
             "list(array) if that is right, or list(array.T) if each column is a separate group."
         )
-        if strict and rows >= 10 * columns:
-            raise ValueError(message)
-        warn(message)
     return list(groups)
 
 
@@ -174,24 +163,31 @@ def _noisy_sums(
     return sums.tolist(), math.sqrt(2) * sensitivity / steps / epsilon
 
 
-def _rescale(
-    values: ArrayLike, bounds: tuple[float, float], neighbors: Neighbors
-) -> NDArray[np.float64]:
-    """Return one group's values, checked, clipped and mapped onto [0, 1]."""
-    x = as_numbers(values, "values")
-    if x.ndim != 1:
-        raise ValueError(f"the values of a group must be one-dimensional, not {x.ndim}-dimensional")
-    if neighbors == "add/remove":
-        x = x[~np.isnan(x)]
-    elif np.isnan(x).any():
+def read_groups(
+    groups: list[ArrayLike], bounds: tuple[float, float], neighbors: Neighbors, outside: Outside
+) -> list[NDArray[np.float64]]:
+    """Take the groups through the intake, as one column."""
+    if neighbors == "replace" and outside == "drop":
+        raise ValueError("outside='drop' would change a size that neighbors='replace' makes public")
+    entries = [as_entries(values, "values") for values in groups]
+    for x in entries:
+        if x.ndim != 1:
+            raise ValueError(f"a group's values must be one-dimensional, not {x.ndim}-dimensional")
+    if not entries:
+        raise ValueError("groups must hold one group or more")
+    ends = np.cumsum([len(x) for x in entries])
+    reader = Reader(ends[-1], Rules(outside=outside))
+    what = "values" if len(groups) == 1 else "the column of all the groups"
+    numbers = reader.numbers(np.concatenate(entries), bounds, what)
+    numbers[~reader.kept] = np.nan
+    if neighbors == "replace" and np.isnan(numbers).any():
         raise ValueError(
             "values hold NaN or a masked entry: fill it with a public value, or pass "
             "neighbors='add/remove', which skips missing values and keeps their number private"
         )
-    elif len(x) < 2:
-        raise ValueError(f"a group needs at least 2 values, not {len(x)}")
-    lower, upper = bounds
-    return (np.clip(x, lower, upper) - lower) / (upper - lower)
+    if neighbors == "replace" and (fewest := min(map(len, entries))) < 2:
+        raise ValueError(f"a group needs at least 2 values, not {fewest}")
+    return [x[~np.isnan(x)] for x in np.split(numbers, ends[:-1])]
 
 
 # From here on all is post-processing: no function below sees anything but the noisy sums.
@@ -239,5 +235,5 @@ def _in_points(
         variance=float(width**2 * squares / (n - 1)),
         mean_noise=float(width * sum_noise / n),
         variance_noise=float(width**2 * squares_noise / (n - 1)),
-        bounds=bounds,
+        bounds=(lower, upper),
     )

@@ -16,6 +16,7 @@ By sequential composition the two cost ε. Every statistic and interval is post-
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,13 +26,13 @@ import scipy.special
 
 from dputil.core.checks import check_epsilon, check_limit, check_probability
 from dputil.core.guarantee import Guarantee, Private, attach
+from dputil.core.intake import Outside, Rules, Unlisted, admit
 from dputil.core.interval import COLUMNS, Interval
-from dputil.core.ledger import Ledger, charge
+from dputil.core.ledger import Ledger
 from dputil.core.progress import progress
-from dputil.core.randomness import Seed, legacy_state
+from dputil.core.randomness import Seed, generator, legacy_state
 from dputil.core.schema import Schema, split_schema
 from dputil.stats import _sums
-from dputil.stats._design import unit_column
 
 MAX_COLUMNS = 40
 _SECOND_SHARE = 0.15
@@ -56,7 +57,7 @@ class Covariance(Private):
     alpha : Interval
         Cronbach's α for the sum of the columns.
     students : float
-        The noisy number of students with complete records.
+        The noisy number of complete rows.
     """
 
     matrix: pd.DataFrame
@@ -83,6 +84,10 @@ def covariance(
     epsilon: float = 1.0,
     *,
     confidence: float = 0.95,
+    student: Hashable | None = None,
+    unlisted: Unlisted = "stop",
+    outside: Outside = "stop",
+    max_rows: int | None = None,
     rng: Seed = None,
     ledger: Ledger | None = None,
 ) -> Covariance:
@@ -97,11 +102,14 @@ def covariance(
     frame : DataFrame
         One row for each student. A student who lacks a value is left out.
     columns : dict
-        Two columns or more, each with its public bounds, to which it is clipped.
+        Two columns or more, each with its public bounds.
     epsilon : float
         The privacy loss of the whole call. ``math.inf`` means no noise.
     confidence : float
         The level of each interval.
+    student, unlisted, outside, max_rows
+        The rules of :mod:`the intake <dputil.core.intake>`. With ``max_rows``, the statistics are
+        of rows, and the intervals allow for a student's rows being all alike.
     rng : int or numpy.random.Generator, optional
         Leave it out for a real release.
     ledger : Ledger, optional
@@ -114,17 +122,22 @@ def covariance(
     0.889
     """
     epsilon, confidence = check_epsilon(epsilon), check_probability(confidence, "confidence")
-    _sums.check_share(epsilon, _SECOND_SHARE)
     bounds, categories = split_schema(columns)
     if categories or len(bounds) < 2:
         raise ValueError("columns must name two columns or more, each with a tuple of bounds")
     check_limit(len(bounds), MAX_COLUMNS, "columns", "add items up into parts of the test")
-    values = 2 * np.column_stack([unit_column(frame, *column) for column in bounds.items()]) - 1
-    values = values[~np.isnan(values).any(axis=1)]
-    guarantee = Guarantee(epsilon, seeded=rng is not None, public="the columns and their bounds")
-    state = legacy_state(rng)
-    charge(ledger, "stats.covariance", guarantee)
+    lower, upper = np.array(list(bounds.values())).T
+    halves = (upper - lower) / 2
+    if not ((halves > 1e-50) & (halves < 1e50)).all():  # Or a variance would not fit in a float.
+        raise ValueError("each column's bounds must be between 1e-50 and 1e50 apart")
+    source, rules = generator(rng), Rules(student, unlisted, outside, max_rows)
+    records = admit(frame, bounds, {}, rules, source, missing="drop")
+    own = Guarantee(epsilon, seeded=rng is not None, public="the columns and their bounds")
+    epsilon, state = epsilon / records.max_rows, legacy_state(source)
+    _sums.check_share(epsilon, _SECOND_SHARE)
+    guarantee = records.charge(ledger, "stats.covariance", own)
 
+    values = (np.column_stack(list(records.columns.values())) - lower) / halves - 1
     rows = np.column_stack([np.ones(len(values)), values])
     if epsilon == math.inf:
         square, noise = rows.T @ rows, np.zeros((len(bounds) + 1,) * 2)
@@ -132,11 +145,10 @@ def covariance(
         cost = (1 - _SECOND_SHARE) * epsilon
         square, noise = _sums.release_square(rows, len(bounds) + 1, cost, state)
     moments = _Moments(square, noise)
-    halves = np.array([(upper - lower) / 2 for lower, upper in bounds.values()])
     statistics = _statistics(moments.matrix, halves)
     sampling = _sampling_variances(values, moments, statistics, _SECOND_SHARE * epsilon, state)
     found = [
-        _interval(statistic, variance, moments, confidence)
+        _interval(statistic, records.max_rows * variance, moments, confidence)
         for statistic, variance in zip(statistics, sampling, strict=True)
     ]
 

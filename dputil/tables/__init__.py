@@ -1,7 +1,8 @@
 """Many tables about the same students, such as a state's report card, on one budget.
 
-The privacy unit is a student, who has one row. Neighbors differ by adding or removing a student, so
-the size of every group is protected too. Only the :class:`Plan` is public.
+The privacy unit is a student if ``student=`` names the identifiers, and otherwise a row. Neighbors
+differ by adding or removing one, so the size of every group is protected too. Only the
+:class:`Plan` is public.
 
 The plan chooses what to measure before any data is seen. :func:`release` measures it with
 whole-number noise, and least squares makes every table agree with every other.

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_count
-from dputil.core.inputs import check_frame
+from dputil.core.inputs import as_numbers, check_frame
 from dputil.core.interval import COLUMNS
-from dputil.tables.results import Release, checksum
+from dputil.core.rehearsal import MARK, banner
+from dputil.tables.results import Release, read_again
 
 _COLUMNS = [*COLUMNS, "drowned"]
 _PAGE = """<!DOCTYPE html>
@@ -29,6 +32,7 @@ th, td {{ padding: 0.2rem 0.4rem; border-bottom: 1px solid #c9d0d7; text-align: 
 </head>
 <body>
 <main>
+{rehearsal}
 <h1>{title}</h1>
 <p><strong>{guarantee}</strong></p>
 <p>{reading}</p>
@@ -53,36 +57,62 @@ def to_html(
 ) -> str:
     """Return a page with a table under each heading of ``sections``. Save it as UTF-8.
 
-    The page prints ``result``'s guarantee, so each frame must come from ``result``'s methods, or be
-    some rows of such a frame. A frame from elsewhere is refused. Never edit, choose or sort the
-    rows by looking at the true data: that breaks the guarantee, and can't be detected here.
+    Each frame says which rows to show: it must come from ``result``'s methods, or be some rows of
+    such a frame. The numbers on the page are read from ``result`` again, and a frame that has
+    others is refused. Never choose or sort the rows by looking at the true data: that breaks the
+    guarantee, and can't be detected here.
+
+    A release with no noise is refused, and a seeded one is marked as a rehearsal.
 
     By default, a table whose numbers are all below 10 has two ``decimals``, and any other has none.
     Ranges are rounded outward, so that they still cover.
     """
     if result.guarantee is None:
         raise ValueError("the page states a guarantee, and this result's is not known")
+    if result.guarantee.epsilon == math.inf:
+        raise ValueError("epsilon=math.inf adds no noise, so this page would hold exact values")
     if decimals is not None:
         check_count(decimals, "decimals", 0)
-    parts, source = [], checksum(result)
+    parts, seeded = [], result.guarantee.seeded
+    mark = MARK if seeded else ""  # on every heading, so that no table can be cut out without it
     for heading, frame in sections.items():
-        if check_frame(frame, f"section {heading!r}").attrs.get("release") != source:
-            raise ValueError(
-                f"section {heading!r} was not read from this release, so the page's guarantee "
-                "would not cover it: use the result's counts, shares, means or gaps"
-            )
-        if list(frame.columns) != _COLUMNS:
-            raise ValueError(
-                f"section {heading!r} must have just the columns {_COLUMNS}, with its labels in "
-                f"the index, and has {list(frame.columns)}"
-            )
-        parts.append(f"<h2>{escape(str(heading))}</h2>\n{_table(frame, decimals)}")
+        rows = _released_rows(result, frame, f"section {heading!r}")
+        parts.append(f"<h2>{mark}{escape(str(heading))}</h2>\n{_table(rows, decimals)}")
     return _PAGE.format(
-        title=escape(str(title)),
+        title=mark + escape(str(title)),
+        rehearsal=banner() if seeded else "",
         guarantee=escape(str(result.guarantee)),
-        reading="" if result.plan.estimator.noiseless else _READING,
+        reading=_READING,
         sections="\n".join(parts),
     )
+
+
+def _released_rows(result: Release, frame: pd.DataFrame, what: str) -> pd.DataFrame:
+    """Return the release's own numbers for a frame's rows, which may have been rounded."""
+    question = check_frame(frame, what).attrs.get("question")
+    if list(frame.columns) != _COLUMNS:
+        raise ValueError(
+            f"{what} must have just the columns {_COLUMNS}, with its labels in the index, and has "
+            f"{list(frame.columns)}"
+        )
+    whole = None if question is None else read_again(result, question)
+    if whole is not None and set(frame.index.names) <= set(whole.index.names):
+        wanted = _keys(frame, frame.index.names)
+        for digits in [None, *range(10, -2, -1)]:
+            keys = _keys(whole if digits is None else whole.round(digits), frame.index.names)
+            place = {key: number for number, key in enumerate(keys)}
+            if all(key in place for key in wanted):
+                return whole.iloc[[place[key] for key in wanted]].set_axis(frame.index)
+    raise ValueError(
+        f"{what} was not read from this release, or was changed, so the page's guarantee would not "
+        "cover it: use rows of the result's counts, shares, means or gaps"
+    )
+
+
+def _keys(frame: pd.DataFrame, levels: list[Any]) -> list[tuple[Any, ...]]:
+    """Return each row's labels and numbers, in a form in which NaN equals NaN."""
+    numbers = np.nan_to_num(as_numbers(frame, "a section"), nan=math.inf)
+    return list(zip(*map(frame.index.get_level_values, levels), *numbers.T.tolist(), strict=True))
 
 
 def _table(frame: pd.DataFrame, decimals: int | None) -> str:

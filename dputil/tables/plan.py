@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from dputil.core.checks import check_epsilon, check_limit, check_positive
+from dputil.core.bounds import chosen_among
+from dputil.core.checks import check_count, check_epsilon, check_limit, check_positive
 from dputil.core.guarantee import Guarantee
+from dputil.core.ledger import with_bounds
 from dputil.core.noise import check_noise
 from dputil.core.schema import Schema, check_cells
 from dputil.core.settings import FixedSettings
+from dputil.tables.estimator import Estimator
 from dputil.tables.layout import MAX_CELLS, Layout, Names, Table
 from dputil.tables.strategy import choose, estimator_for, sensitivity
 
 MAX_COLUMNS = 10
+PUBLIC = "the list of tables, and their categories and bounds"
 Weights = Mapping[Any, float]
 
 
@@ -53,6 +58,11 @@ class Plan(FixedSettings):
     [2.8, 2.8]
     """
 
+    _epsilons: dict[Table, float]
+    estimator: Estimator
+    max_rows = 1
+    """The rows of one student that the noise allows for: see :meth:`for_rows`."""
+
     def __init__(
         self,
         columns: Schema,
@@ -86,26 +96,41 @@ class Plan(FixedSettings):
                 if not any(table <= measured for measured in shares):
                     raise ValueError(f"measure has no table of which {names} is a sum")
         total = sum(shares.values())
-        self._epsilons = {table: self.epsilon * (w / total) for table, w in shares.items()}
-        for table, share in self._epsilons.items():
+        self._divide({table: self.epsilon * (w / total) for table, w in shares.items()})
+
+    def _divide(self, epsilons: dict[Table, float]) -> None:
+        for table, share in epsilons.items():
             check_noise(share, sensitivity(self.layout, table), "each table's epsilon must be")
-        self.estimator = estimator_for(self.layout, self._epsilons)
+        vars(self).update(_epsilons=epsilons, estimator=estimator_for(self.layout, epsilons))
+
+    def for_rows(self, max_rows: int) -> Plan:
+        """Return the plan that a release with this ``max_rows`` follows, to see its errors.
+
+        It measures the same tables for the same ε, so each row gets that much less of it.
+        """
+        if check_count(max_rows, "max_rows") == self.max_rows:
+            return self
+        plan, ratio = copy.copy(self), self.max_rows / max_rows
+        vars(plan)["max_rows"] = int(max_rows)
+        plan._divide({table: ratio * share for table, share in self._epsilons.items()})
+        return plan
 
     @property
     def epsilons(self) -> dict[Table, float]:
-        """The ε of each measured table, as the mechanism reads it."""
+        """The ε of each measured table for one row, as the mechanism reads it."""
         return dict(self._epsilons)
 
     @property
     def budget(self) -> pd.Series:
         """The tables that will be measured, with the ε of each. They add up to ``epsilon``."""
         names = [self.layout.names(table) for table in self._epsilons]
-        return _by_table(list(self._epsilons.values()), names, "epsilon")
+        return _by_table([self.max_rows * e for e in self._epsilons.values()], names, "epsilon")
 
     @property
     def guarantee(self) -> Guarantee:
-        """What a release of this plan promises."""
-        return Guarantee(self.epsilon, public="the list of tables, and their categories and bounds")
+        """What a release of this plan promises, given ``student=`` and no seed."""
+        own = Guarantee(self.epsilon, public=PUBLIC)
+        return with_bounds(own, chosen_among(self.layout.bounds.values()))
 
     def errors(self) -> pd.Series:
         """Return each wanted table's standard error, in students. It needs no data.

@@ -8,21 +8,13 @@ each student adds exactly 1 in all, and the mean is the share earned / (earned +
 from __future__ import annotations
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-
-from dputil.core.inputs import as_numbers, column_of
 
 STEPS = 10_000
 """Such a table counts whole steps of 1/10,000 of a student. Geometric noise on that grid is Laplace
 noise in all but name, without the telltale last digits of a sum of floating-point numbers."""
 
 CELLS = EARNED, MISSED, NO_VALUE = range(3)
-
-
-def clipped(frame: pd.DataFrame, name: str, bounds: tuple[float, float]) -> np.ndarray:
-    """Return a column's numbers within their bounds, with NaN for those that are missing."""
-    return as_numbers(column_of(frame, name), f"column {name!r}").clip(*bounds)
 
 
 def sum_points(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.categories import places
+from dputil.core.checks import check_choice
 from dputil.core.guarantee import Private, attach
 from dputil.core.inputs import as_numbers
 from dputil.core.interval import COLUMNS
@@ -51,7 +51,8 @@ class Release(Private):
         """
         cells = self.plan.layout.cells(self._groups(columns))
         rows = intervals.counts(self.plan.estimator, self.noisy, cells)
-        return self._frame(cells, rows, (rows[:, 1] <= 0) & (rows[:, 1] < rows[:, 2]))
+        drowned = (rows[:, 1] <= 0) & (rows[:, 1] < rows[:, 2])
+        return self._frame(cells, rows, drowned, method="counts", columns=tuple(cells))
 
     def shares(self, column: str, by: Columns = (), *, percent: bool = False) -> pd.DataFrame:
         """Return the share, from 0 to 1 or in ``percent``, of each category within each group.
@@ -60,7 +61,8 @@ class Release(Private):
         """
         cells = self.plan.layout.cells(self._groups([*self._groups(by), column]))
         rows = intervals.ratios(self.plan.estimator, self.noisy, Ratio.share(cells, column))
-        return self._frame(cells, 100 * rows if percent else rows)
+        asked = {"column": column, "by": self._groups(by), "percent": bool(percent)}
+        return self._frame(cells, 100 * rows if percent else rows, None, method="shares", **asked)
 
     def means(self, column: str, by: Columns = ()) -> pd.DataFrame:
         """Return each group's mean of a numeric column, after clipping, among those who have it."""
@@ -70,7 +72,8 @@ class Release(Private):
             raise ValueError(f"{column!r} has categories, not bounds: ask for its shares")
         cells = layout.cells(groups)
         rows = intervals.ratios(self.plan.estimator, self.noisy, Ratio.mean(cells, column))
-        return self._frame(cells, on_scale(rows, *layout.bounds[column]))
+        rows = on_scale(rows, *layout.bounds[column])
+        return self._frame(cells, rows, None, method="means", column=column, by=groups)
 
     def gaps(
         self,
@@ -103,7 +106,8 @@ class Release(Private):
         length = max(map(len, cells.values()), default=1)
         first, second = (ratio(cells | {between: np.full(length, code)}, column) for code in codes)
         rows = intervals.gaps(self.plan.estimator, self.noisy, first, second)
-        return self._frame(cells, scale * rows)
+        asked = {"column": column, "between": between, "groups": codes.tolist(), "by": names}
+        return self._frame(cells, scale * rows, None, method="gaps", percent=bool(percent), **asked)
 
     def _groups(self, columns: Columns) -> Names:
         names = self.plan.check_planned(columns)
@@ -113,20 +117,23 @@ class Release(Private):
         return names
 
     def _frame(
-        self, cells: Cells, rows: np.ndarray, drowned: np.ndarray | None = None
+        self, cells: Cells, rows: np.ndarray, drowned: np.ndarray | None, **question: Any
     ) -> pd.DataFrame:
         frame = pd.DataFrame(rows, self.plan.layout.index(cells), COLUMNS)
         frame["drowned"] = np.isnan(rows[:, 0]) if drowned is None else drowned
-        frame.attrs["release"] = checksum(self)
+        frame.attrs["question"] = question
         return attach(frame, self.guarantee)
 
 
-def checksum(result: Release) -> int:
-    """Return a number, made from the noisy tables alone, that tells one release from another."""
-    found = 0
-    for cells in result.noisy.values():
-        found = zlib.crc32(cells.tobytes(), found)
-    return found
+def read_again(result: Release, question: Mapping[str, Any]) -> pd.DataFrame:
+    """Return the answer to the question that a frame of a release keeps in its ``attrs``."""
+    arguments = dict(question)
+    method = arguments.pop("method")
+    check_choice(method, "method", ("counts", "shares", "means", "gaps"))
+    if method == "gaps":
+        listed = result.plan.layout.categories[arguments["between"]]
+        arguments["groups"] = [listed[code] for code in arguments["groups"]]
+    return getattr(result, method)(**arguments)
 
 
 def reconcile(plan: Plan, measured: Mapping[Names, pd.Series]) -> Release:
