@@ -53,8 +53,10 @@ def epsilon_from_guesses(
 
     Examples
     --------
-    >>> round(epsilon_from_guesses(75, guesses=100, canaries=1000, delta=1e-4), 3)
-    0.673
+    >>> from dputil.budget import format_loss
+    >>> bound = epsilon_from_guesses(75, guesses=100, canaries=1000, delta=1e-4)
+    >>> format_loss(bound, 2, limit=True)  # A lower bound is rounded down.
+    '0.67'
     """
     right, guesses = check_count(right, "right", 0), check_count(guesses, "guesses")
     canaries = check_count(canaries, "canaries")

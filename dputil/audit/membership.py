@@ -19,6 +19,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from dputil.core.categories import check_categories, places
 from dputil.core.checks import check_count, check_epsilon, check_probability
 from dputil.core.inputs import as_numbers, unmasked
 from dputil.core.progress import progress
@@ -38,7 +39,7 @@ def loss_scores(probabilities: ArrayLike, labels: ArrayLike, classes: ArrayLike)
     probabilities
         What ``model.predict_proba`` returns: a row for each candidate, a column for each class.
     labels
-        Each candidate's true label.
+        Each candidate's true label, read by the rule of spelling that the models follow.
     classes
         The label of each column: ``model.classes_``.
 
@@ -50,7 +51,8 @@ def loss_scores(probabilities: ArrayLike, labels: ArrayLike, classes: ArrayLike)
     table, labels = as_numbers(probabilities, "probabilities"), unmasked(labels)
     if np.any(pd.isna(np.asarray(labels, dtype=object))):
         raise ValueError("labels must not be missing")
-    is_label = np.asarray(labels, dtype=object)[..., None] == np.asarray(classes, dtype=object)
+    listed = check_categories(np.asarray(classes, dtype=object), "classes")
+    is_label = places(listed, np.asarray(labels, dtype=object))[:, None] == np.arange(len(listed))
     if table.ndim != 2 or table.shape != is_label.shape:
         raise ValueError(
             f"probabilities must have a row for each label and a column for each class, "

@@ -106,7 +106,7 @@ def reconstruct(queries: ArrayLike, answers: ArrayLike) -> NDArray[np.int64]:
     misfit = cp.sum_squares((matrix @ secret - counts) / np.sqrt(max(1, abs(counts).max())))
     problem = cp.Problem(cp.Minimize(misfit), [secret >= 0, secret <= 1])
     problem.solve(solver=cp.CLARABEL, verbose=matrix.size > _SLOW_ENTRIES)
-    if secret.value is None:
+    if secret.value is None or problem.status != cp.OPTIMAL:
         raise RuntimeError(f"the solver found no reconstruction: {problem.status}")
     # Rounding first keeps the solver's last digits from deciding a tie at one half.
     return (np.round(secret.value, 3) > 0.5).astype(np.int64)

@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from dputil.core.checks import check_limit
-from dputil.core.inputs import as_numbers, check_frame, column_of
-from dputil.core.schema import Schema, category_codes, split_schema
+from dputil.core.inputs import check_frame, column_of
+from dputil.core.intake import Reader, Rules, Unlisted
+from dputil.core.schema import Schema, split_schema
+from dputil.models._features import rescale
 
 MAX_VALUES = 500_000_000  # rows × features
 
@@ -51,16 +54,20 @@ class Encoding:
         """The least value of each feature. The greatest is 1."""
         return np.where(np.arange(len(self.names)) < len(self.bounds), -1.0, 0.0)
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        """Return the features of each row."""
-        size = len(check_frame(X, "X")) * len(self.names)
-        check_limit(size, MAX_VALUES, "values", "merge some categories")
-        for name in [*self.bounds, *self.categories]:
-            column_of(X, name, "X")
+    def transform(self, X: pd.DataFrame, unlisted: Unlisted = "stop") -> pd.DataFrame:
+        """Return the features of every row. ``unlisted="drop"`` reads such a value as missing."""
+        reader = Reader(len(check_frame(X, "X")), Rules(unlisted=unlisted, outside="clip"))
+        return pd.DataFrame(self.read(X, reader), X.index, self.names)
+
+    def read(self, X: pd.DataFrame, reader: Reader) -> NDArray:
+        """Return the features of every row, and let the intake's ``reader`` apply its rules."""
+        check_limit(len(X) * len(self.names), MAX_VALUES, "values", "merge some categories")
+        columns = {name: column_of(X, name, "X") for name in [*self.bounds, *self.categories]}
         parts = []
-        for name, (lower, upper) in self.bounds.items():
-            numbers = as_numbers(X[name], f"the column {name!r}").clip(lower, upper)
-            parts.append(np.nan_to_num(2 * (numbers - lower) / (upper - lower) - 1)[:, None])
+        for name, ends in self.bounds.items():
+            numbers = reader.numbers(columns[name], ends, f"column {name!r}")
+            parts.append(np.nan_to_num(rescale(numbers, ends))[:, None])
         for name, items in self.categories.items():
-            parts.append(category_codes(X, name, items)[:, None] == np.arange(len(items)))
-        return pd.DataFrame(np.hstack(parts, dtype=float), X.index, self.names)
+            codes = reader.codes(columns[name], items, f"column {name!r}")
+            parts.append(codes[:, None] == np.arange(len(items)))
+        return np.hstack(parts, dtype=float)

@@ -2,103 +2,170 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Hashable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import validate_data
+from sklearn.metrics import accuracy_score
+from sklearn.utils.validation import check_is_fitted
 
-from dputil.core.cautions import SharedRandomnessWarning, warn
 from dputil.core.guarantee import FORMAT, Guarantee, check_format
-from dputil.core.inputs import as_numbers, unmasked
+from dputil.core.inputs import check_frame, in_order
+from dputil.core.intake import Outside, Reader, Records, Rules, Unlisted
+from dputil.core.randomness import generator
 from dputil.core.schema import Schema
 from dputil.models._encoding import Encoding
-
-_PASS_NOTHING = "For a release, pass no random_state at all: not even an unseeded generator."
-_ENCODE = (
-    "Encode text with a public list of its categories, as in "
-    "pd.get_dummies(pd.Categorical(column, categories=[...]))."
+from dputil.models._features import (
+    Pairs,
+    as_frame,
+    feature_bounds,
+    features_to_predict,
+    read_features,
+    without,
 )
-_GIVE_COLUMNS = (
-    "Pass a DataFrame, and give the classifier each column's bounds or the public list of its "
-    "categories, as in columns={'score': (0, 100), 'club': ['art', 'chess']}."
-)
+from dputil.models._labels import as_labels, public_classes
+from dputil.models._records import read_records
+from dputil.models._seeds import OwnSeeds, derive
 
-
-def check_numeric(X: Any, advice: str = _ENCODE) -> None:
-    """Refuse features that are not numbers, and say how to encode them without a leak."""
-    try:
-        for name, column in X.items() if isinstance(X, pd.DataFrame) else []:
-            as_numbers(column, f"the column {name!r}")
-        as_numbers(X, "X")
-    except ValueError as error:
-        raise ValueError(
-            f"{error}. {advice} Don't let an encoder find the categories in the data: that is "
-            "outside the guarantee."
-        ) from None
+# What the pickles of earlier releases may lack.
+_SETTINGS = dict.fromkeys(["ledger", "columns", "bounds", "student", "max_rows"])
+_RULES = {"unlisted": "stop", "outside": "stop"}
+_FITTED = dict.fromkeys(["encoding_", "bounds_"])
 
 
 class PrivateClassifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier that has a ``guarantee_`` once it is fitted."""
 
     random_state: Any
+    bounds: Any
+    classes: Any
     columns: Schema | None
+    student: Hashable | None
+    unlisted: Unlisted
+    outside: Outside
+    max_rows: int | None
     guarantee_: Guarantee
     encoding_: Encoding | None
+    bounds_: Pairs | None
 
-    def _read_features(self, X: ArrayLike, *, fitting: bool) -> NDArray:
-        if fitting:  # A fit that fails must not leave an old model with new columns.
-            self.__dict__.pop("guarantee_", None)
-            self.encoding_ = None if self.columns is None else Encoding.of(self.columns)
+    def predict_proba(self, X: ArrayLike) -> NDArray:
+        """Return a row for each student, and a column for each of ``classes_``."""
+        raise NotImplementedError
+
+    def predict(self, X: ArrayLike) -> NDArray:
+        """Return each row's most favored class. This spends no more ε, and leaves no row out."""
+        winners = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Return the share of rows labeled correctly. It is exact, and so is **not** private.
+
+        With ``unlisted="drop"``, a row whose label is not one of the classes doesn't count.
+        """
+        winners = self.predict_proba(X).argmax(axis=1)
+        reader = Reader(len(winners), Rules(unlisted=self.unlisted))
+        labels = reader.codes(as_labels(y, len(winners)), self.classes_, "y", missing="stop")
+        weights = None if sample_weight is None else np.asarray(sample_weight)[reader.kept]
+        if not reader.kept.any():
+            raise ValueError("y has no label that is one of the classes")
+        return float(
+            accuracy_score(labels[reader.kept], winners[reader.kept], sample_weight=weights)
+        )
+
+    def _admit(self, X: ArrayLike, y: ArrayLike) -> tuple[Records, np.random.Generator]:
+        """Forget any earlier fit, and return the records and the generator of a new one."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        rules = Rules(self.student, self.unlisted, self.outside, self.max_rows)
+        self.encoding_, self.bounds_ = None, None
+        if self.columns is None:
+            frame = as_frame(X)
+            names = list(without(frame, self.student).columns)
+            if self.bounds is not None:
+                self.bounds_ = feature_bounds(self.bounds, names)
+            read: Any = partial(read_features, bounds=self.bounds_)
+        elif self.bounds is None:
+            frame, self.encoding_ = check_frame(X, "X"), Encoding.of(self.columns)
+            names, read = list(self.columns), self.encoding_.read
+            if self.student in names:
+                raise ValueError(f"student={self.student!r} is no feature: take it out of columns")
+        else:
+            raise ValueError("give either bounds or columns, and not both")
+        if _named(names):
+            self.feature_names_in_ = np.array(names, dtype=object)
+        self.n_features_in_, self.classes_ = len(names), public_classes(self.classes)
+        state = self.random_state
+        rng = generator(state.take() if isinstance(state, OwnSeeds) else state)
+        ends = self.encoding_.bounds.values() if self.encoding_ else self.bounds_ or []
+        return read_records(frame, y, read, ends, self.classes_, rules, rng), rng
+
+    def _features(self, X: ArrayLike) -> NDArray:
+        """Read the rows of a prediction. All are kept, and numbers are clipped."""
+        check_is_fitted(self)
         if self.encoding_ is not None:
-            rows = self.encoding_.transform(X).to_numpy()
-            if fitting:
-                self.feature_names_in_ = np.array(list(self.columns or ()), dtype=object)
-                self.n_features_in_ = len(self.feature_names_in_)
-            return rows
-        least = 0 if fitting else 1
-        try:
-            return validate_data(
-                self, unmasked(X), dtype=float, reset=fitting, ensure_min_samples=least
+            outside: Outside = "clip" if self.outside == "stop" else self.outside
+            rules = Rules(unlisted=self.unlisted, outside=outside)
+            frame = check_frame(X, "X")
+            return self.encoding_.read(frame, Reader(len(frame), rules))
+        frame, names = as_frame(X), tuple(getattr(self, "feature_names_in_", ()))
+        if frame.shape[1] > self.n_features_in_:
+            frame = without(frame, self.student)
+        # Nothing could show that the names on one side stand in the order of the other's columns.
+        if names and not _named(frame.columns):
+            raise ValueError(f"X must be a DataFrame with the columns {list(names)}, as in fit")
+        if not names and _named(frame.columns):
+            raise ValueError(
+                "this model was fitted without feature names: pass an array, as in fit"
             )
-        except ValueError:
-            check_numeric(X, _GIVE_COLUMNS)
-            raise
+        frame = in_order(frame, names or None, "X")
+        if frame.shape[1] != self.n_features_in_:
+            raise ValueError(f"X has {frame.shape[1]} features, and fit had {self.n_features_in_}")
+        return features_to_predict(frame, self.bounds_)
 
     def _implied_guarantee(self) -> Guarantee:
         """Return what a fitted model's own attributes show, for a pickle of format 1."""
         raise NotImplementedError
 
+    def _seeds_for_a_copy(self) -> OwnSeeds | None:
+        state = self.random_state
+        if state is None:
+            return None
+        if isinstance(state, OwnSeeds):
+            return OwnSeeds(state.take(), state.take())
+        # A generator gives new bytes each time. A number gives the same, so the copies are counted.
+        number = next(self.__dict__.setdefault("_copies", itertools.count()))
+        seed = derive(generator(state).bytes(32), number)
+        return OwnSeeds(derive(seed, 0), derive(seed, 1))
+
     def __sklearn_is_fitted__(self) -> bool:
         return "guarantee_" in vars(self)
 
     def __sklearn_clone__(self) -> Any:
-        if isinstance(self.random_state, np.random.Generator | np.random.RandomState):
-            warn(
-                f"Each clone of this {type(self).__name__} gets a copy of its generator, so all "
-                f"draw the same noise, which cancels between them. {_PASS_NOTHING}",
-                SharedRandomnessWarning,
-            )
-        return super().__sklearn_clone__()
+        return super().__sklearn_clone__().set_params(random_state=self._seeds_for_a_copy())
 
     def __getstate__(self) -> dict[str, Any]:
-        fitted = self.__sklearn_is_fitted__()
-        if fitted and (self.guarantee_.seeded or self.random_state is not None):
-            warn(
-                f"This {type(self).__name__} was given a random_state. Whoever gets the model can "
-                f"redraw its noise and take it away, so don't share it. {_PASS_NOTHING}",
-                SharedRandomnessWarning,
-            )
-        return super().__getstate__() | {"_format": FORMAT}
+        """Give a pickle or a copy none of this model's seeds, and once it is fitted no seed."""
+        seeds = None if self.__sklearn_is_fitted__() else self._seeds_for_a_copy()
+        state = super().__getstate__() | {"random_state": seeds, "_format": FORMAT}
+        state.pop("_copies", None)
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        fields: dict[str, Any] = {"ledger": None, "columns": None} | state
-        if "classes_" in fields:
-            fields.setdefault("encoding_", None)
+        fitted = "classes_" in state
+        fields: dict[str, Any] = _SETTINGS | _RULES | (_FITTED if fitted else {}) | state
         version = fields.pop("_format", 1)
         check_format(version, f"this {type(self).__name__}")
         super().__setstate__(fields)
-        if version == 1 and "classes_" in fields:
+        if version == 1 and fitted:
             self.guarantee_ = self._implied_guarantee()
+        if self.__sklearn_is_fitted__():  # Earlier releases stored the seed.
+            self.random_state = None
+
+
+def _named(columns: pd.Index | list[Hashable]) -> bool:
+    return all(isinstance(name, str) for name in columns)

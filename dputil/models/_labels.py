@@ -1,4 +1,4 @@
-"""A classifier's public list of classes, and the check of labels against it."""
+"""A classifier's public list of classes, and the labels that are read against it."""
 
 from __future__ import annotations
 
@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.utils.validation import column_or_1d
 
-from dputil.core.categories import check_categories, places
+from dputil.core.categories import check_categories
 from dputil.core.checks import check_count
 from dputil.core.inputs import unmasked
 
@@ -31,13 +30,13 @@ def public_classes(classes: Any) -> NDArray:
     return labels.to_numpy()
 
 
-def label_positions(y: Any, classes: NDArray, n_rows: int) -> NDArray:
-    """Return each label's place among the classes, refusing a label that has none."""
-    labels = column_or_1d(np.asarray(unmasked(y), dtype=object), warn=True)
+def as_labels(y: Any, n_rows: int) -> pd.Series:
+    """Return one label for each row, as it was written. A table of one column will do."""
+    if isinstance(y, pd.Series) and len(y) == n_rows:
+        return y
+    labels = np.asarray(unmasked(y), dtype=None if isinstance(y, np.ndarray) else object)
+    if labels.shape[1:] not in [(), (1,)] or labels.ndim == 0:
+        raise ValueError(f"y must hold one label for each row, not have the shape {labels.shape}")
     if len(labels) != n_rows:
         raise ValueError(f"X has {n_rows} rows, but y has {len(labels)} labels")
-    positions = places(pd.Index(classes, dtype=object), pd.Index(labels, dtype=object))
-    if (positions < 0).any():
-        stranger = labels[positions < 0][0]
-        raise ValueError(f"y holds {stranger!r}, which is not in classes {classes.tolist()!r}")
-    return positions
+    return pd.Series(labels.ravel(), dtype=object if labels.dtype.kind in "OUS" else None)

@@ -11,6 +11,9 @@ samples. But there, removing a student would shift others between batches, so th
 that set one student's contribution to zero. If neighbors *replace* a student, the sum moves by up
 to 2C: use ``sampling_rate=1`` and half the noise multiplier.
 
+A student who makes up to k contributions (``max_rows``) is covered by *group privacy*. If one
+contribution costs (ε/k, δ′), then k of them cost ε and δ = δ′ (e^ε − 1) / (e^(ε/k) − 1).
+
 The arithmetic is dp-accounting's. TensorFlow is not needed.
 """
 
@@ -28,10 +31,11 @@ from dputil.core.checks import check_count, check_epsilon, check_positive, check
 _RENYI_ORDERS = (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128, 256)
 _LEAST_NOISE, _MOST_NOISE = 2.0**-10, 2.0**20
 _MOST_STEPS = 1_000_000
+_LEAST_DELTA = 1e-300
 
 
 def dp_sgd_epsilon(
-    noise_multiplier: float, *, sampling_rate: float, steps: int, delta: float
+    noise_multiplier: float, *, sampling_rate: float, steps: int, delta: float, max_rows: int = 1
 ) -> float:
     """Return an ε for which all the steps together are (ε, δ)-differentially private.
 
@@ -48,13 +52,17 @@ def dp_sgd_epsilon(
         The number of noisy sums, from 0 to a million.
     delta
         δ, which should be well below one over the number of students.
+    max_rows
+        The most contributions of one student. Each is sampled by a coin of its own.
 
     Examples
     --------
-    >>> round(dp_sgd_epsilon(1.1, sampling_rate=0.1, steps=200, delta=1e-5), 1)
-    8.4
+    >>> from dputil.budget import format_loss
+    >>> format_loss(dp_sgd_epsilon(1.1, sampling_rate=0.1, steps=200, delta=1e-5), 1)
+    '8.4'
     """
     _check_schedule(sampling_rate, steps, delta, fewest_steps=0)
+    k = check_count(max_rows, "max_rows")
     if noise_multiplier != 0:
         check_positive(noise_multiplier, "noise_multiplier")
     if steps == 0:
@@ -62,26 +70,41 @@ def dp_sgd_epsilon(
     if noise_multiplier < _LEAST_NOISE:
         return math.inf
     noise = float(min(noise_multiplier, _MOST_NOISE))
-    return _epsilon(noise, float(sampling_rate), int(steps), float(delta))
+    run = functools.partial(_epsilon, noise, float(sampling_rate), int(steps))
+    if k == 1:
+        return run(float(delta))
+    # A row's δ depends on the ε that we seek. Raise a guess until it covers its own cost.
+    guess = 1e-9
+    while (small := _row_delta(guess, delta, k)) > _LEAST_DELTA:
+        if (cost := k * run(small)) <= guess:
+            return cost
+        guess = 1.0001 * cost
+    return math.inf
 
 
-def noise_for_epsilon(epsilon: float, *, sampling_rate: float, steps: int, delta: float) -> float:
+def noise_for_epsilon(
+    epsilon: float, *, sampling_rate: float, steps: int, delta: float, max_rows: int = 1
+) -> float:
     """Return the least noise multiplier, to 0.1%, whose :func:`dp_sgd_epsilon` is at most ε.
 
     The other arguments are those of :func:`dp_sgd_epsilon`. ``epsilon=math.inf`` gives 0.
 
     Examples
     --------
-    >>> round(noise_for_epsilon(1.0, sampling_rate=1.0, steps=1, delta=1e-5), 1)
-    3.7
+    >>> 3.7 < noise_for_epsilon(1.0, sampling_rate=1.0, steps=1, delta=1e-5) < 3.8
+    True
     """
     epsilon = check_epsilon(epsilon)
     _check_schedule(sampling_rate, steps, delta, fewest_steps=1)
+    k = check_count(max_rows, "max_rows")
     if epsilon == math.inf:
         return 0.0
+    small = _row_delta(epsilon, delta, k)
+    if k > 1 and small <= _LEAST_DELTA:
+        raise ValueError(f"epsilon={epsilon!r} is too large to share among max_rows={k} rows")
 
     def excess(noise: float) -> float:
-        return _epsilon(noise, float(sampling_rate), int(steps), float(delta)) - epsilon
+        return k * _epsilon(noise, float(sampling_rate), int(steps), small) - epsilon
 
     noise = 1.0
     while excess(noise) > 0 and noise <= _MOST_NOISE:
@@ -97,6 +120,12 @@ def noise_for_epsilon(epsilon: float, *, sampling_rate: float, steps: int, delta
     while excess(noise) > 0:  # The root may lie a hair on the wrong side.
         noise *= 1.0002
     return float(noise)
+
+
+def _row_delta(epsilon: float, delta: float, k: int) -> float:
+    """Return the δ′ of one row at ε/k that gives k rows (ε, δ). Nothing here can overflow."""
+    share = math.exp(epsilon / k - epsilon) * math.expm1(-epsilon / k) / math.expm1(-epsilon)
+    return float(delta) * share
 
 
 def _check_schedule(sampling_rate: float, steps: int, delta: float, fewest_steps: int) -> None:

@@ -1,8 +1,8 @@
 """How a leaf of a tree turns the class counts of the students in it into a private vote.
 
-Every rule but ``"smooth"`` is ε-differentially private when neighbors add or remove one student,
-who adds 1 to one count, and so 2ε-private when a student is replaced. ``"smooth"`` is not
-ε-private, and is here only to reproduce published results.
+Every rule but ``"smooth"`` is ε-differentially private when neighbors add or remove one row, which
+adds 1 to one count, and so 2ε-private when a row is replaced. ``"smooth"`` is not private. It is
+here to reproduce published results, so it runs only in a seeded experiment.
 
 The votes are computed from whole numbers alone, noisy counts or a chosen class, so their last
 bits give nothing away as those of Laplace noise do. The random draws still have finite precision:
@@ -17,10 +17,8 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from diffprivlib.utils import PrivacyLeakWarning
 from numpy.typing import ArrayLike, NDArray
 
-from dputil.core.cautions import warn
 from dputil.core.checks import check_choice, check_epsilon
 from dputil.core.guarantee import Guarantee, PrivateArray, attach
 from dputil.core.inputs import as_numbers
@@ -42,8 +40,9 @@ def leaf_votes(
 ) -> NDArray[np.float64]:
     """Share out each leaf's vote among the classes, privately.
 
-    The privacy unit is one student, counted once in ``counts``, and neighbors add or remove a
-    student. The leaves and the classes are public, so pass every leaf, the empty ones too.
+    The privacy unit is one row, counted once in ``counts``, and neighbors add or remove a row. That
+    protects a student who is counted once, which counts can't show. The leaves and the classes are
+    public, so pass every leaf, the empty ones too.
 
     Parameters
     ----------
@@ -56,7 +55,8 @@ def leaf_votes(
         result, so that a nearly empty leaf nearly abstains. The others give the whole vote to one
         class: ``"exponential"`` with weights exp(ε · count), ``"permute_and_flip"`` by the
         mechanism of McKenna and Sheldon (2020), and ``"smooth"`` by the rule of Smooth Random
-        Trees (Fletcher and Islam, 2016), which is **not** ε-private and warns.
+        Trees (Fletcher and Islam, 2016), which is **not** private. It is refused without ``rng``,
+        its guarantee promises nothing, and no ledger takes it.
     rng
         A seed or a generator, for experiments. Leave it out for a release.
     ledger
@@ -81,12 +81,6 @@ def leaf_votes(
     if not (np.isfinite(table) & (table >= 0) & (table == np.floor(table))).all():
         raise ValueError("counts must be whole numbers, none of them negative")
     charge(ledger, "models.leaf_votes", guarantee)
-    if leaf_rule == "smooth":
-        warn(
-            "leaf_rule='smooth' is not ε-differentially private: its privacy loss exceeds epsilon. "
-            "Use it only to reproduce published results, never for a release.",
-            PrivacyLeakWarning,
-        )
     if leaf_rule == "noisy_counts":
         votes = _split_vote(table, float(epsilon), random)
     else:
@@ -99,8 +93,14 @@ def leaf_guarantee(epsilon: float, leaf_rule: str, rng: object) -> Guarantee:
     """Check ε and the rule, and return what they promise. The smooth rule promises nothing."""
     check_choice(leaf_rule, "leaf_rule", LEAF_RULES)
     check_noise(check_epsilon(epsilon))
+    if leaf_rule == "smooth" and rng is None:
+        raise ValueError(
+            "leaf_rule='smooth' is not differentially private, so it can't make a release: choose "
+            "another rule. To reproduce published results in an experiment, pass a seed."
+        )
     return Guarantee(
         math.inf if leaf_rule == "smooth" else epsilon,
+        unit="row",
         seeded=rng is not None,
         public="the classes and the trees' questions",
     )

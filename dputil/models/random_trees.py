@@ -1,29 +1,28 @@
 """A forest whose questions are drawn at random, so that only its leaves look at students.
 
-The fitted forest is ε-differentially private for one student (one row) added or removed. The
-bounds, the classes and the forest's settings are public; the number of students is not.
+The fitted forest is ε-differentially private for one row added or removed, or for one student if it
+is given identifiers. The bounds, the classes and the settings are public; the number of rows is
+not.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterable
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.metrics import accuracy_score
-from sklearn.utils.validation import check_is_fitted
 
-from dputil.core.checks import check_bounds, check_count
+from dputil.core.checks import check_count
 from dputil.core.guarantee import Guarantee
-from dputil.core.ledger import Ledger, charge
+from dputil.core.intake import Outside, Unlisted
+from dputil.core.ledger import Ledger
+from dputil.core.noise import check_noise
 from dputil.core.progress import progress
-from dputil.core.randomness import Seed, generator
+from dputil.core.randomness import Seed
 from dputil.core.schema import Schema
 from dputil.models._estimator import PrivateClassifier
-from dputil.models._labels import label_positions, public_classes
 from dputil.models.leaves import leaf_guarantee, leaf_votes
 
 MAX_COUNTS = 2**24
@@ -36,7 +35,7 @@ class RandomTrees(PrivateClassifier):
     to one tree, independently at random, and so is counted in one leaf of the whole forest. Every
     leaf may therefore spend the whole ε.
 
-    The privacy unit is one row, which should be one student. Neighbors **add or remove** a row;
+    The privacy unit is one row, or with ``student`` one student. Neighbors **add or remove** one;
     for replacing one, the guarantee is 2ε. Each call of ``fit`` spends ε again, so
     cross-validation and grid searches on private data cost more. Their scores are not private,
     and nor is an earlier step of a pipeline that learns from the data, such as a scaler.
@@ -51,28 +50,43 @@ class RandomTrees(PrivateClassifier):
         The privacy loss of one fit. ``math.inf`` means no noise.
     bounds
         Public ``(lower, upper)``: each is a number, or one number per feature. Give either this or
-        ``columns``. A value beyond a bound goes wherever the bound would go. A Series indexed by
-        the columns of ``X`` is matched to them by name.
+        ``columns``. A Series indexed by the columns of ``X`` is matched to them by name. Bounds
+        from ``stats.choose_bounds``, here or in ``columns``, add their cost to the guarantee.
     classes
-        The public list of labels. Required. A label outside it is refused. A few of scikit-learn's
-        tools, such as ``VotingClassifier``, renumber the labels from 0 before fitting: for those,
-        number them yourself.
+        The public list of labels. Required. A few of scikit-learn's tools, such as
+        ``VotingClassifier``, renumber the labels from 0 before fitting: for those, number them
+        yourself.
     n_estimators
         The number of trees. More trees leave fewer students for each.
     max_depth
         The number of questions on the way to every leaf. By default, three more than the number
         of features, and at most 8. Trees × leaves × classes may not exceed 2**24.
     leaf_rule
-        How a leaf votes: see :func:`leaf_votes`. ``"smooth"`` is **not** ε-private, and warns.
+        How a leaf votes: see :func:`leaf_votes`. ``"smooth"`` is **not** private, and needs a seed.
     random_state
-        A seed or a generator, for experiments. For a release pass nothing, not even an unseeded
-        generator: the model keeps it, and whoever has it can take the noise away.
+        A seed or a generator, for experiments: whoever has or guesses it can take the noise away.
+        For a release pass nothing, not even an unseeded generator. Each clone gets seeds of its
+        own, which stem from this one and from how many came before it. So a program repeats, with
+        any ``n_jobs``, and no two clones share noise. A pickle or a copy of a fitted model holds no
+        seed. Its guarantee still says that it was seeded, and fitting it again draws fresh noise.
     ledger
         The budget that each ``fit`` is charged to. Clones charge the same one.
     columns
         A public schema, with which ``X`` is a DataFrame of mixed columns: a tuple of bounds for
         each numeric column and a list of categories for each other one, as in
         ``{"score": (0, 100), "club": ["art", "chess"]}``. See :class:`Encoding`.
+    student
+        The column of ``X`` that says whose row it is. It is never a feature, and predictions don't
+        need it. With it the guarantee is for one student, and her second row stops the fit.
+    unlisted
+        A label or a category that is not in its public list stops the fit. ``"drop"`` leaves its
+        row out, and a prediction then reads such a category as missing.
+    outside
+        Over 1% of a column outside its bounds stops the fit, and fewer values are clipped.
+        ``"clip"`` or ``"drop"`` goes on. A prediction always clips.
+    max_rows
+        Keep up to this many rows of each ``student``, chosen at random. The leaves then spend
+        ``epsilon / max_rows`` on a row.
 
     Attributes
     ----------
@@ -82,6 +96,8 @@ class RandomTrees(PrivateClassifier):
         What the fitted forest promises.
     encoding_ : Encoding or None
         What ``columns`` made of the frame. Predictions read their frames in the same way.
+    bounds_ : list or None
+        Each feature's ``(lower, upper)``, if ``bounds`` was given.
     features_, thresholds_ : numpy.ndarray
         The questions, indexed by tree and node. Node ``i`` sends a row to node ``2 * i + 1`` if
         its feature is at most the threshold, and otherwise to node ``2 * i + 2``.
@@ -110,6 +126,10 @@ class RandomTrees(PrivateClassifier):
         leaf_rule: str = "noisy_counts",
         ledger: Ledger | None = None,
         columns: Schema | None = None,
+        student: Hashable | None = None,
+        unlisted: Unlisted = "stop",
+        outside: Outside = "stop",
+        max_rows: int | None = None,
     ) -> None:
         self.epsilon = epsilon
         self.bounds = bounds
@@ -120,19 +140,24 @@ class RandomTrees(PrivateClassifier):
         self.leaf_rule = leaf_rule
         self.ledger = ledger
         self.columns = columns
+        self.student = student
+        self.unlisted = unlisted
+        self.outside = outside
+        self.max_rows = max_rows
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Grow the trees and let their leaves vote, spending ε. ``X`` has one row per student."""
-        rows = self._read_features(X, fitting=True)
-        if self.encoding_ is None:
-            names = getattr(self, "feature_names_in_", range(rows.shape[1]))
-            lower, upper = _feature_bounds(self.bounds, list(names))
-        elif self.bounds is None:
+        """Grow the trees and let their leaves vote, spending ε."""
+        if self.bounds is None and self.columns is None:
+            raise ValueError(
+                "give the features' public bounds, as in bounds=(0, 100), or a schema as columns=. "
+                "They are never read from the data."
+            )
+        records, rng = self._admit(X, y)
+        rows, labels, classes = records["X"], records["y"], self.classes_
+        if self.encoding_ is not None:
             lower, upper = self.encoding_.lowest, np.ones(rows.shape[1])
         else:
-            raise ValueError("give either bounds or columns, and not both")
-        classes = public_classes(self.classes)
-        labels = label_positions(y, classes, len(rows))
+            lower, upper = np.transpose(self.bounds_ or [])
         n_trees = check_count(self.n_estimators, "n_estimators")
         depth = min(rows.shape[1] + 3, 8) if self.max_depth is None else self.max_depth
         depth = check_count(depth, "max_depth", minimum=0)
@@ -141,9 +166,10 @@ class RandomTrees(PrivateClassifier):
                 f"n_estimators={n_trees} and max_depth={depth} with {len(classes)} classes need "
                 f"more than {MAX_COUNTS:,} counts: use fewer or shallower trees"
             )
-        rng = generator(self.random_state)
         guarantee = leaf_guarantee(self.epsilon, self.leaf_rule, self.random_state)
-        charge(self.ledger, "models.RandomTrees", guarantee)
+        each_row = self.epsilon / records.max_rows
+        check_noise(each_row, rule="epsilon / max_rows must be")
+        guarantee = records.charge(self.ledger, "models.RandomTrees", guarantee)
 
         features, thresholds = _random_splits(n_trees, depth, lower, upper, rng)
         # Equal shares would not do: one new student could push others into different trees.
@@ -154,35 +180,21 @@ class RandomTrees(PrivateClassifier):
         leaves = _find_leaves(rows[order], trees, features, thresholds)
         np.add.at(counts, (trees, leaves, labels[order]), 1)
 
-        self.votes_ = np.asarray(leaf_votes(counts, self.epsilon, self.leaf_rule, rng))
-        self.classes_, self.features_, self.thresholds_ = classes, features, thresholds
-        self.guarantee_ = guarantee
+        self.votes_ = np.asarray(leaf_votes(counts, each_row, self.leaf_rule, rng))
+        self.features_, self.thresholds_, self.guarantee_ = features, thresholds, guarantee
         return self
 
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
         """Return each class's share of the trees' votes. These are not calibrated probabilities."""
-        check_is_fitted(self)
-        rows = self._read_features(X, fitting=False)
+        rows = self._features(X)
         total = np.zeros((len(rows), len(self.classes_)))
         for tree, votes in enumerate(progress(self.votes_, "Asking the trees")):
             total += votes[_find_leaves(rows, tree, self.features_, self.thresholds_)]
         return total / len(self.votes_)
 
-    def predict(self, X: ArrayLike) -> NDArray:
-        """Return the class with the most votes for each row. This spends no more ε."""
-        winners = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[winners]
-
-    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """Return the share of rows labeled correctly. It is exact, and so is **not** private."""
-        # scikit-learn's own accuracy refuses some labels, such as the intervals from pandas.cut.
-        winners = self.predict_proba(X).argmax(axis=1)
-        labels = label_positions(y, self.classes_, len(winners))
-        return float(accuracy_score(labels, winners, sample_weight=sample_weight))
-
     def _implied_guarantee(self) -> Guarantee:
         epsilon = math.inf if self.leaf_rule == "smooth" else self.epsilon
-        return Guarantee(epsilon, seeded=self.random_state is not None)
+        return Guarantee(epsilon, unit="row", seeded=self.random_state is not None)
 
 
 def _random_splits(
@@ -214,27 +226,3 @@ def _find_leaves(
     for _ in range(n_splits.bit_length()):
         node = 2 * node + 1 + (rows[each, features[trees, node]] > thresholds[trees, node])
     return node - n_splits
-
-
-def _feature_bounds(bounds: Any, names: list[Hashable]) -> tuple[NDArray, NDArray]:
-    def per_feature(side: Any) -> NDArray:
-        if isinstance(side, pd.Series) and set(side.index) == set(names):
-            side = side.loc[names]
-        return np.broadcast_to(np.asarray(side, float), len(names))
-
-    for side in bounds if isinstance(bounds, tuple | list) else []:
-        named = isinstance(side, pd.Series) and all(
-            isinstance(x, str) for x in [*side.index, *names]
-        )
-        if named and set(side.index) != set(names):
-            raise ValueError(f"bounds name {list(side.index)}, but X has the columns {names}")
-    try:
-        lower, upper = map(per_feature, bounds)
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"bounds must be public (lower, upper), each a number or {len(names)} numbers (one per "
-            f"feature), not {bounds!r}. They are never read from the data."
-        ) from None
-    for name, low, high in zip(names, lower.tolist(), upper.tolist(), strict=True):
-        check_bounds((low, high), f"bounds of feature {name!r}")
-    return lower, upper

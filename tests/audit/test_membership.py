@@ -134,3 +134,8 @@ def test_without_privacy_there_is_no_bound(epsilon):
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_labels_are_spelled_as_the_models_spell_them():
+    scores = loss_scores([[0.9, 0.1]] * 2, ["Fail ", "01"], ["fail", 1])
+    assert scores == pytest.approx([np.log(9), -np.log(9)])

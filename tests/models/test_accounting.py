@@ -98,3 +98,17 @@ def test_without_dp_accounting_it_says_how_to_install_it(monkeypatch):
     accounting._epsilon.cache_clear()
     with pytest.raises(ModuleNotFoundError, match="pip install dp-accounting"):
         dp_sgd_epsilon(1, **RUN)
+
+
+@pytest.mark.parametrize("k", [2, 6])
+@pytest.mark.parametrize("epsilon", [0.5, 8.0])
+def test_the_noise_for_k_rows_hides_a_move_of_k(epsilon, k):
+    run = {"sampling_rate": 1.0, "steps": 1, "delta": 1e-6, "max_rows": k}
+    z = noise_for_epsilon(epsilon, **run)
+    near, far = (side * k / (2 * z) - epsilon * z / k for side in (1, -1))
+    assert 1e-8 < stats.norm.cdf(near) - math.exp(epsilon) * stats.norm.cdf(far) <= 1e-6
+    assert dp_sgd_epsilon(z, **run) == pytest.approx(epsilon, rel=0.005)
+
+
+def test_little_noise_promises_nothing_for_many_rows():
+    assert dp_sgd_epsilon(0.1, sampling_rate=1.0, steps=9, delta=1e-6, max_rows=50) == math.inf

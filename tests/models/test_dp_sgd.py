@@ -16,7 +16,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from dputil.models import dp_sgd, dp_sgd_epsilon, import_tensorflow_privacy
+from dputil.models import _estimator, dp_sgd_epsilon, import_tensorflow_privacy
 from dputil.models._network import Network
 from dputil.models.dp_sgd import DPSGDClassifier
 
@@ -119,13 +119,30 @@ def test_an_empty_batch_has_zero_gradient_and_still_takes_a_noisy_step():
 
 def test_batches_are_poisson_samples_at_the_rate_accounted_for(batches):
     # There are twice as many rows as planned, which must not change the rate.
-    fitted = model(n_students=100, batch_size=30, epochs=500).fit(np.arange(200)[:, None], Y)
+    fitted = model(n_students=100, batch_size=30, epochs=500).fit(np.arange(200)[:, None] / 256, Y)
     sizes = np.array([len(batch) for batch in batches])
     assert sizes.mean() == pytest.approx(200 * 0.3, rel=0.01)
     assert sizes.var() == pytest.approx(200 * 0.3 * 0.7, rel=0.1)
-    turns = np.bincount(np.concatenate(batches).astype(int))
+    turns = np.bincount((256 * np.concatenate(batches)).astype(int))
     assert turns.var() == pytest.approx(2000 * 0.3 * 0.7, rel=0.3)  # Shuffling would give 0.
     assert fitted.epsilon_ == dp_sgd_epsilon(2, sampling_rate=0.3, steps=len(batches), delta=1e-5)
+
+
+@pytest.mark.parametrize("noise", [{"epsilon": 2.0}, {"noise_multiplier": 3.0}])
+def test_several_rows_of_a_student_get_the_noise_of_group_privacy(batches, noise):
+    frame = pd.DataFrame(X).assign(id=np.arange(200) // 4)
+    settings = {"student": "id", "max_rows": 3, "n_students": 50, "batch_size": 25}
+    fitted = model(**noise, **settings, epochs=20, hidden_layers=[200]).fit(frame, Y)
+    z, (epsilon, delta) = fitted.noise_multiplier_, (fitted.epsilon_, fitted.guarantee_.delta)
+    assert (fitted.sampling_rate_, fitted.steps_, delta) == (0.5, 40, 1e-5)
+    assert len(np.unique(np.concatenate(batches))) == 150
+    assert np.mean([len(batch) for batch in batches]) == pytest.approx(75, abs=3)
+    steps = np.diff(fitted.checkpoints_, axis=0)
+    assert steps.std() == pytest.approx(0.15 * z * math.sqrt(2) / 75, rel=0.02)
+    # Three additions in a row: each multiplies the δ of those before it.
+    small = delta / sum(math.exp(i * epsilon / 3) for i in range(3))
+    one_row = dp_sgd_epsilon(z, sampling_rate=0.5, steps=40, delta=small)
+    assert 0.99 * epsilon < 3 * one_row <= epsilon <= noise.get("epsilon", math.inf)
 
 
 def test_a_target_epsilon_is_met(batches):
@@ -138,8 +155,8 @@ def test_a_seed_repeats_and_no_seed_asks_for_the_cipher(monkeypatch):
     assert (model().fit(X, Y).checkpoints_ == model().fit(X, Y).checkpoints_).all()
     one, two = (model(random_state=np.random.RandomState(0)).fit(X, Y) for _ in range(2))
     assert (one.checkpoints_ == two.checkpoints_).all()
-    made, real = [], dp_sgd.generator
-    monkeypatch.setattr(dp_sgd, "generator", lambda seed: made.append(real(seed)) or made[-1])
+    made, real = [], _estimator.generator
+    monkeypatch.setattr(_estimator, "generator", lambda seed: made.append(real(seed)) or made[-1])
     one, two = (model(random_state=None).fit(X, Y) for _ in range(2))
     assert (one.checkpoints_[-1] != two.checkpoints_[-1]).all()
     assert type(made[0].bit_generator).__name__ == "AESCounter"
@@ -198,7 +215,7 @@ def test_a_fitted_model_pickles_and_keeps_every_epoch_and_every_class():
         ({"hidden_layers": [0]}, "hidden_layers"),
         ({"hidden_layers": 32}, "hidden_layers"),
         ({"learning_rate": math.nan}, "learning_rate"),
-        ({"classes": [0, 1]}, "2, which is not in classes"),
+        ({"classes": [0, 1]}, "not in the public list"),
         ({"classes": [0, 1, 2, 2]}, "distinct"),
         ({"classes": None}, "classes"),
     ],

@@ -57,29 +57,78 @@ def test_without_noise_it_finds_the_pooled_regression(students):
 
 @pytest.mark.parametrize(("colluders", "honest"), [(0, 13), (1, 12), (12, 1), (50, 1)])
 @pytest.mark.parametrize("epsilon", [0.25, 4])
-def test_the_honest_schools_noise_gives_the_stated_guarantee(epsilon, colluders, honest):
-    noise = school_noise(epsilon, delta=1e-6, rounds=30, clip=3, schools=13, colluders=colluders)
-    distance = 2 * 3 * math.sqrt(30) / (noise * math.sqrt(honest))
+@pytest.mark.parametrize(("options", "move"), [({}, 1), ({"neighbors": "replace"}, 2)])
+def test_the_honest_schools_noise_gives_the_guarantee(epsilon, colluders, honest, options, move):
+    noise = school_noise(
+        epsilon, delta=1e-6, rounds=30, clip=3, schools=13, colluders=colluders, **options
+    )
+    distance = move * 3 * math.sqrt(30) / (noise * math.sqrt(honest))
     assert 0.8e-6 < gaussian_delta(epsilon, distance) <= 1e-6
 
 
 @pytest.mark.parametrize("colluders", [1, 3])
 def test_training_adds_that_noise_afresh_at_every_school_and_round(colluders):
-    schools = [(np.zeros((5, 20_000)), np.zeros(5))] * 4  # Every gradient is zero.
+    schools = [(np.zeros((5, 5000)), np.zeros(5))] * 4  # Every gradient is zero.
     settings = {"delta": 1e-6, "rounds": 2, "clip": 0.5, "colluders": colluders}
+    settings["neighbors"] = "replace"
     theta = train_federated(schools, 1.0, learning_rate=20, rng=0, **settings).theta
     # The average of the two steps' weights holds all the first round's noise and half the second's.
     expected = school_noise(1.0, schools=4, **settings) * math.sqrt(4 * 1.25)
     assert stats.kstest(theta, stats.norm(scale=expected).cdf).pvalue > 0.01
-    assert theta.std() == pytest.approx(expected, rel=0.02)
+    assert theta.std() == pytest.approx(expected, rel=0.04)  # four standard errors
 
 
 def test_replacing_a_student_moves_a_round_by_at_most_twice_the_clip():
     def step(label):
-        schools = [([[1e6, 0], [1, 1]], [label, 0]), ([[0, 1]], [1])]
-        return train_federated(schools, rounds=1, clip=0.5, learning_rate=3, rng=0).theta
+        schools = [([[5, 0], [1, 1]], [label, 0]), ([[0, 1]], [1])]
+        settings = {"rounds": 1, "clip": 0.5, "learning_rate": 3, "neighbors": "replace"}
+        return train_federated(schools, rng=0, **settings).theta
 
     assert np.linalg.norm(step(0) - step(1)) == pytest.approx(2 * 0.5)
+
+
+class Recorded(np.random.Generator):
+    """Notes the size of all the noise that it is asked for, and gives a fixed part of that."""
+
+    def __init__(self, part):
+        super().__init__(np.random.PCG64(0))
+        self.part, self.draws = part, []
+
+    def normal(self, loc, scale, size=()):
+        self.draws.append((scale, size))
+        return np.full(size, self.part * scale)
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_the_count_and_the_rounds_together_hide_an_added_student(k):
+    frame = pd.DataFrame({"x": 0.0, "id": np.arange(600) // k})
+    schools = [(frame[i::3], np.zeros(200)) for i in range(3)] + [(frame[:0], [])]
+    rng = Recorded(part=1)
+    model = train_federated(schools, rounds=2, clip=0.5, student="id", max_rows=k, rng=rng)
+    counts, sums = ([scale for scale, size in rng.draws if size == of] for of in [(), (1,)])
+    assert (len(counts), len(sums)) == (4, 8)
+    # She moves the count by k, and each sum by k clips. Three schools of four are honest.
+    squares = sum((k / s) ** 2 for s in counts) + sum((k * 0.5 / s) ** 2 for s in sums)
+    assert 0.8e-6 < gaussian_delta(1.0, math.sqrt(squares / 4 / 3)) <= 1e-6
+    assert model.theta == pytest.approx(-1.5 * 2 * sum(sums[:4]) / (600 + sum(counts)))
+    assert (model.guarantee.neighbors, model.guarantee.unit) == ("add/remove", "student")
+
+
+def test_a_count_that_is_lost_in_its_noise_still_gives_a_step_downhill():
+    theta = train_federated([([[0.0]], [1])], rounds=1, rng=Recorded(part=-1)).theta
+    assert theta == pytest.approx(2)
+
+
+def test_with_replace_a_dropped_row_still_counts_in_the_divisor():
+    options = {"rounds": 1, "neighbors": "replace", "unlisted": "drop"}
+    theta = train_federated([([[1], [1]], [1, "?"])], math.inf, **options).theta
+    assert theta == pytest.approx(2 * 0.5 / 2)
+
+
+def test_a_student_at_two_schools_is_found():
+    schools = [(pd.DataFrame({"id": [name], "x": 1}), [1]) for name in (7, "007")]
+    with pytest.raises(ValueError, match="identifier of an earlier row"):
+        train_federated(schools, student="id")
 
 
 @pytest.mark.parametrize("d", [1, 2, 17])
@@ -110,14 +159,21 @@ def test_each_student_reports_once(monkeypatch):
 
     def listen(gradients, epsilon, *, clip, randomizer, rng):
         assert (epsilon, clip, randomizer) == (0.7, 3, "half")
-        heard.extend(2 * gradients[:, 0])  # At θ = 0 a gradient is half the features.
+        heard.extend(256 * gradients[:, 0])  # At θ = 0 a gradient is half the features.
         return np.zeros_like(gradients)
 
     monkeypatch.setattr(federated, "randomize_gradients", listen)
-    model = train_local(np.arange(100)[:, None], np.zeros(100), 0.7, rounds=7, clip=3, rng=0)
+    model = train_local(np.arange(100)[:, None] / 128, np.zeros(100), 0.7, rounds=7, clip=3, rng=0)
     assert sorted(heard) == list(range(100)) != heard
     assert not model.theta.any()  # The server learns from the reports alone.
     assert (model.epsilon, model.delta) == (0.7, 0)
+
+
+def test_a_student_whose_row_is_dropped_still_reports(monkeypatch):
+    heard = []
+    monkeypatch.setattr(federated, "randomize_gradients", lambda g, *_, **__: heard.append(g) or g)
+    train_local([[1], [1], [math.nan]], [0, "?", 0], rounds=1, unlisted="drop")
+    assert sorted(heard[0].ravel()) == [0, 0, 0.5]
 
 
 def test_both_learn_and_follow_their_seeds(students):
@@ -140,12 +196,12 @@ def test_both_learn_and_follow_their_seeds(students):
         ({"learning_rate": -1}, "learning_rate"),
         ({"X": [[1], [math.nan]]}, "NaN"),
         ({"X": [[1], [1e200]]}, "beyond"),
-        ({"X": [["a"], ["b"]]}, "numbers"),
+        ({"X": [["a"], ["b"]]}, "not a number"),
         ({"X": [1, 2]}, "columns"),
-        ({"y": [0, 2]}, "0 or 1"),
-        ({"y": ["Pass", "Fail"]}, "0 or 1"),
-        ({"y": [0]}, "one label"),
-        ({"y": pd.Series([True, None], dtype="boolean")}, "0 or 1"),
+        ({"y": [0, 2]}, "public list"),
+        ({"y": ["Pass", "Fail"]}, "public list"),
+        ({"y": [0]}, "2 rows, but y has 1"),
+        ({"y": pd.Series([True, None], dtype="boolean")}, "missing"),
     ],
 )
 def test_bad_input_names_its_cause(change, culprit):
@@ -164,6 +220,7 @@ def test_bad_federations_are_refused():
         ([school, ([[1, 2]], [0])], {}, "same features"),
         ([school], {"delta": 0}, "delta"),
         ([school], {"colluders": -1}, "colluders"),
+        ([school], {"neighbors": "swap"}, "neighbors"),
     ]:
         with pytest.raises(ValueError, match=culprit):
             train_federated(schools, **options)

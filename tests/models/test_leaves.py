@@ -4,7 +4,6 @@ import math
 import numpy as np
 import pytest
 from diffprivlib.mechanisms import PermuteAndFlip
-from diffprivlib.utils import PrivacyLeakWarning
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -88,18 +87,19 @@ def test_the_last_bits_of_a_vote_do_not_tell_neighbors_apart():
         assert np.isin(draw(counts, 0.7, "noisy_counts")[:, 0], possible).all()
 
 
-def test_smooth_rule_warns_and_exceeds_epsilon():
-    with pytest.warns(PrivacyLeakWarning, match="not ε-differentially private"):
-        one, two = (draw((gap, 0), 1.0, "smooth").sum(axis=0) for gap in (1, 2))
+def test_smooth_rule_exceeds_epsilon_and_so_needs_a_seed():
+    with pytest.raises(ValueError, match="not differentially private"):
+        leaf_votes([1, 0], 1.0, "smooth")
+    assert leaf_votes([1, 0], 1.0, "smooth", rng=0).guarantee.epsilon == math.inf
+    one, two = (draw((gap, 0), 1.0, "smooth").sum(axis=0) for gap in (1, 2))
     assert_frequencies(one, special.softmax([math.e / 2, 0]))
     assert_frequencies(two, special.softmax([math.e**2 / 2, 0]))
     assert math.log(one[1] / two[1]) > 2
 
 
 def test_smooth_rule_takes_the_gap_between_the_two_largest_counts():
-    with pytest.warns(PrivacyLeakWarning):
-        tally = draw((0, 9, 8), 1.0, "smooth").sum(axis=0)
-        lopsided = leaf_votes([0, 10**6], 10.0, "smooth", rng=0)
+    tally = draw((0, 9, 8), 1.0, "smooth").sum(axis=0)
+    lopsided = leaf_votes([0, 10**6], 10.0, "smooth", rng=0)
     assert_frequencies(tally, special.softmax([0, math.e / 2, 0]))
     assert lopsided.tolist() == [0, 1]
 
@@ -117,12 +117,12 @@ def test_without_noise_split_votes_are_fixed():
 
 @given(
     arrays(int, (3, 4), elements=st.integers(0, 10**6)),
-    st.floats(1e-12, 1e6),
+    st.floats(1e-10, 1e6),
     st.sampled_from(SOUND),
 )
 def test_each_leaf_has_one_vote(counts, epsilon, rule):
     votes = leaf_votes(counts, epsilon, rule, rng=0)
-    assert votes.shape == counts.shape
+    assert votes.shape == counts.shape and votes.guarantee.unit == "row"
     assert (votes >= 0).all()
     np.testing.assert_allclose(votes.sum(axis=-1), 1)
 

@@ -64,16 +64,20 @@ def test_a_fitted_model_keeps_its_encoding(build):
 @pytest.mark.parametrize(
     "changes, X, message",
     [
-        ({"columns": None}, FRAME, r"'club' must hold numbers.*columns=\{"),
-        ({}, FRAME.assign(club="golf"), "'club' holds 'golf'"),
-        ({}, FRAME.assign(score="high"), "'score' must hold numbers"),
+        (
+            {"columns": None, "bounds": (0, 100)},
+            FRAME,
+            r"'club' has something that is not a number.*columns=\{",
+        ),
+        ({}, FRAME.assign(club="golf"), "'club' has a value that is not in the public list"),
+        ({}, FRAME.assign(score="high"), "'score' has something that is not a number"),
         ({}, FRAME[["club"]], "X must have one column named 'score'"),
         ({}, FRAME.to_numpy(), "X must be a DataFrame"),
         ({"columns": ["club"]}, FRAME, "bounds or categories"),
     ],
 )
 def test_a_bad_frame_names_the_culprit_and_costs_nothing(build, changes, X, message, tmp_path):
-    ledger = Ledger(tmp_path / "cohort.json", 100.0, 0.1)
+    ledger = Ledger.start(tmp_path / "cohort.json", 100.0, 0.1)
     model = build(ledger=ledger, **changes)
     with pytest.raises(ValueError, match=message):
         model.fit(X, PASSED)

@@ -140,7 +140,7 @@ def test_training_uses_it_and_learns():
     [(1, "cap", "randomizer must be"), (1, None, "randomizer"), (1e-18, "privunit", "too small")],
 )
 def test_bad_settings_are_refused_before_anything_is_spent(epsilon, randomizer, culprit, tmp_path):
-    ledger = Ledger(tmp_path / "ledger.json", 5.0, neighbors="replace")
+    ledger = Ledger.start(tmp_path / "ledger.json", 5.0, neighbors="replace")
     with pytest.raises(ValueError, match=culprit):
         train_local(np.ones((40, 2)), np.ones(40), epsilon, randomizer=randomizer, ledger=ledger)
     assert ledger.entries.empty

@@ -6,7 +6,6 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from diffprivlib.utils import PrivacyLeakWarning
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
@@ -89,7 +88,7 @@ def test_a_pickle_predicts_alike_and_a_clone_starts_afresh():
 
 def test_a_failed_fit_leaves_no_forest():
     model = forest().fit(X, Y)
-    with pytest.raises(ValueError, match="not in classes"):
+    with pytest.raises(ValueError, match="not in the public list"):
         model.fit(X[:, :1], Y + 1)
     with pytest.raises(NotFittedError):
         model.predict(X[:, :1])
@@ -119,8 +118,9 @@ def test_works_in_pipelines_cross_validation_and_searches():
     assert cross_val_score(pipeline, frame, labels, scoring="roc_auc").min() > 0.95
     search = GridSearchCV(pipeline, {"randomtrees__max_depth": [0, 4]}, cv=2).fit(frame, labels)
     assert search.best_params_ == {"randomtrees__max_depth": 4}
-    with pytest.raises(ValueError, match="feature names"):
-        search.predict(frame[["b", "a"]])
+    np.testing.assert_array_equal(
+        search.predict_proba(frame[["b", "a"]]), search.predict_proba(frame)
+    )
 
 
 def test_each_student_is_counted_once_in_the_leaf_that_prediction_uses(counted):
@@ -163,12 +163,13 @@ def test_an_unseeded_forest_keeps_no_seed_or_generator():
     model = forest(random_state=None).fit(X, Y)
     learned = vars(model).keys() - model.get_params().keys()
     expected = {"n_features_in_", "classes_", "features_", "thresholds_", "votes_", "guarantee_"}
-    assert learned == expected | {"encoding_"} and model.encoding_ is None
+    assert learned == expected | {"encoding_", "bounds_"} and model.encoding_ is None
     assert model.random_state is None
 
 
 def test_thresholds_stay_within_the_range_left_open():
-    model = forest(bounds=([0, 500], [1, 600]), n_estimators=5, max_depth=6).fit(X, Y)
+    model = forest(bounds=([0, 500], [1, 600]), n_estimators=5, max_depth=6)
+    model.fit(X / [100, 1] + [0, 500], Y)
 
     def check(tree, node, ranges):
         if node < 63:
@@ -203,9 +204,10 @@ def test_unseeded_fits_differ_and_leave_global_state_alone():
     assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002
 
 
-def test_the_smooth_rule_warns():
-    with pytest.warns(PrivacyLeakWarning, match="not ε-differentially private"):
-        forest(leaf_rule="smooth").fit(X, Y)
+def test_the_smooth_rule_is_only_for_seeded_experiments_and_promises_nothing():
+    assert str(forest(leaf_rule="smooth").fit(X, Y).guarantee_).startswith("Not private")
+    with pytest.raises(ValueError, match="not differentially private"):
+        forest(leaf_rule="smooth", random_state=None).fit(X, Y)
 
 
 @pytest.mark.parametrize(
@@ -213,7 +215,7 @@ def test_the_smooth_rule_warns():
     [
         ("epsilon", [0, -1, 1e-308, math.nan, None, "1"]),
         ("bounds", [None, 5, (1, 1), (0, math.inf), (0, math.nan), ([0, 0, 0], 1), (0, 1, 2)]),
-        ("classes", [None, "01", [0], [0, 1, 1], [0, 1, None], [[0], [1]], [0, 2], ["0", "1"]]),
+        ("classes", [None, "01", [0], [0, 1, 1], [0, 1, None], [[0], [1]]]),
         ("n_estimators", [0, 2.5, 10**9]),
         ("max_depth", [-1, 2.5, 30, 10**12]),
         ("leaf_rule", ["majority", None]),
@@ -231,8 +233,8 @@ def test_bad_settings_are_refused_by_name(name, values):
 @pytest.mark.parametrize(
     ("rows", "labels", "message"),
     [
-        ([[1], [2]], [0, "X"], "'X', which is not in classes"),
-        ([[1], [2]], [0, None], "None, which is not in classes"),
+        ([[1], [2]], [0, "X"], "y has a value that is not in the public list in 1 row"),
+        ([[1], [2]], [0, None], "y has a missing value in 1 row"),
         ([[1], [2]], [0], "2 rows, but y has 1"),
         ([[1], [math.nan]], [0, 1], "NaN"),
     ],
