@@ -3,6 +3,7 @@
 :mod:`dputil.stats.linear` lists the passes and adds up their costs. Here every look at the
 students goes through :mod:`~dputil.stats._sums` or :mod:`~dputil.stats._scales`, with an ε that
 is taken out of one purse. All else that a pass uses is public, or came from an earlier pass.
+A "student" here is one row.
 """
 
 from __future__ import annotations
@@ -18,7 +19,8 @@ from dputil.stats import _outliers, _sums
 from dputil.stats._design import Design
 from dputil.stats._scales import Scale, choose_limit, choose_scale
 
-SMALLEST_SHARE = 0.02
+SMALLEST_SHARE = 0.01  # No pass gets less of ε.
+_COUNT_SHARE = 0.02
 _NOISE_DEGREES = 10  # Student's t with these degrees of freedom has tails like Laplace noise.
 _HUGE = 1e30
 
@@ -31,7 +33,16 @@ class Estimates(NamedTuple):
     noise: np.ndarray
     degrees: np.ndarray
     students: float
-    outliers: bool = False  # Whether clipping left out enough to widen the intervals much.
+    bias: np.ndarray  # About the most that clipping can have moved each value.
+    outliers: bool = False  # Whether clipping plainly left out enough to widen an interval much.
+
+
+class Limit(NamedTuple):
+    """The largest size and length of a student's terms, and whether the bounds allow larger."""
+
+    size: float
+    length: float
+    clips: bool
 
 
 class Passes:
@@ -45,7 +56,8 @@ class Passes:
         rng: np.random.Generator,
         clip: bool = True,
     ) -> None:
-        self.clip = clip
+        # With school effects an outlier moves her schoolmates' terms too, so nobody is clipped.
+        self.clip = clip and not within
         self.design, self.epsilon, self.left = design, epsilon, epsilon
         self.rng, self.state = rng, legacy_state(rng)
         self.within = design.schools if within else None
@@ -60,7 +72,7 @@ class Passes:
 
     def fit(self, focus: np.ndarray) -> Estimates:
         """Make the passes. ``focus`` marks the slopes that should get most of the accuracy."""
-        cost = self.take(SMALLEST_SHARE * self.epsilon)
+        cost = self.take(_COUNT_SHARE * self.epsilon)
         count = float(add_geometric(len(self.design.y), cost, self.state))
         self.students = max(count, 1 / cost)
         self.find_scales()
@@ -79,50 +91,56 @@ class Passes:
         centering = self.turn.copy() if focus.any() else np.eye(len(start))
         centering[: self.first] = self.means
         directions, lengths = _directions(centering @ inverse, weights)
-        limit, most, clipped = self.limit_terms(directions, start, weights)
-        noisy, noise, left_out = self.correction(directions, start, limit, most)
-        # What was left out may all lie on one side. Two standard deviations more than cover it.
-        doubt = 0.65 * left_out * weights / weights.sum()
+        report, offset = self.own_units()
+        limit = self.limit_terms(directions, start, weights)
+        noisy, noise, marks, doubt = self.correction(directions, start, limit, report @ inverse)
         to_step = np.linalg.inv(centering) * lengths
         step = to_step @ noisy
 
-        report, offset = self.own_units()
         directions, lengths = _directions(report @ inverse, weights)
-        sampling = self.sampling_variance(directions, start + step, limit, weights) * lengths**2
+        sampling = self.sampling_variance(directions, start + step, limit) * lengths**2
 
-        # Clipping falls most on extreme numeric predictors, and on the members of rare groups.
-        exposure = np.maximum(np.where(self.free, 6, 1), self.students * np.diag(inverse))
-        held_back = step * np.minimum(clipped * exposure, 0.5)
+        def worst(rows: np.ndarray) -> np.ndarray:
+            """Return the most that one student within the bounds could move each coefficient."""
+            return self.farthest((rows @ inverse).T) * self.farthest_residual(start)
 
-        # The step has four errors: its own noise, the outliers that were left out, the part of it
-        # that clipping held back, and the noise in the square of products times the true step.
+        # Another sample would have other outliers. In schools they may all come together.
+        together = marks if self.schools is not None else min(marks, 1)
+        sampling = (sampling + worst(report) ** 2 * marks * together) * self.design.max_rows
+
+        # The step has three errors: its own noise, what clipping left out, and the noise in the
+        # square of products times the true step.
         def direct(rows: np.ndarray) -> np.ndarray:
-            return (rows @ to_step) ** 2 @ (noise**2 + doubt**2) + (rows @ held_back) ** 2
+            return ((rows @ to_step) ** 2).sum(axis=1) * noise**2 + (worst(rows) * doubt) ** 2
 
         # What a lost coefficient does to the others is limited if it compares two groups: these are
         # taken to lie within the outcome's range, and within 3 of its standard deviations.
         largest = np.where(self.grouping, (np.abs(start) + 1.5) ** 2, _HUGE)
         leak = inverse**2 @ square_noise
-        true_step = _plausible_step(step, direct(np.eye(len(step))), leak, largest)
+        each = np.eye(len(step))
+        true_step = _plausible_step(step, direct(each) + (worst(each) * marks) ** 2, leak, largest)
         variance = direct(report) + (report @ inverse) ** 2 @ square_noise @ true_step
         lost = (true_step >= largest) | (4 * np.diag(leak) >= 1)
         variance[lost | (true_step >= _HUGE).any()] = math.inf
 
-        degrees = max(self.students - len(step), 2)
+        degrees = max(self.students / self.design.max_rows - len(step), 2)
         if self.schools is not None:
             degrees = self.design.listed_schools - 1
         from_sampling = sampling / (sampling + variance)
         mixed = 1 / (from_sampling**2 / degrees + (1 - from_sampling) ** 2 / _NOISE_DEGREES)
         values = report @ (start + step) + offset
-        outliers = bool(((report @ to_step) ** 2 @ doubt**2 > (sampling + variance) / 4).any())
+        bias = worst(report) * marks
+        outliers = marks > 3 * doubt and bool((bias**2 > (sampling + variance) / 4).any())
         students = self.count(count, square_noise)
-        return Estimates(values, sampling, variance, np.minimum(mixed, degrees), students, outliers)
+        return Estimates(
+            values, sampling, variance, np.minimum(mixed, degrees), students, bias, outliers
+        )
 
     def count(self, first_count: float, square_noise: np.ndarray) -> float:
         """Combine the first count of the students with the one in the square of products."""
-        if self.within is not None or self.free.any():
+        if self.within is not None or self.weighted:
             return max(first_count, 0)
-        weights = [(SMALLEST_SHARE * self.epsilon) ** 2 / 2, 1 / square_noise[0, 0]]
+        weights = [(_COUNT_SHARE * self.epsilon) ** 2 / 2, 1 / square_noise[0, 0]]
         return max(float(np.average([first_count, self.square[0, 0]], weights=weights)), 0)
 
     def find_scales(self) -> None:
@@ -170,45 +188,61 @@ class Passes:
 
     def limit_rows(self) -> None:
         """Give less weight to the few students whose numeric predictors are most extreme."""
-        reach = np.maximum(self.centers, 1 - self.centers) / self.units
-        reach = np.append(np.ones(self.first), reach) @ np.abs(self.turn)
+        reach = self.farthest(np.eye(self.x.shape[1]))
         sources = np.array([""] * self.first + self.design.sources)
         # Each block is a set of columns, and the largest size of a student's row within them.
         blocks = [sources == name for name in dict.fromkeys(sources[~self.free])]
         self.blocks = [(block, reach[block].max()) for block in blocks]
+        self.root_weight, self.weighted = np.ones(len(self.x)), False
         if not self.free.any():
             return
-        sizes, most = np.abs(self.x[:, self.free]).sum(axis=1), reach[self.free].sum()
-        limit = choose_limit(sizes, most, self.students, self.take(self.limit_cost()), self.rng)
+        limit = most = float(reach[self.free].sum())
+        if self.clip:
+            sizes, cost = np.abs(self.x[:, self.free]).sum(axis=1), self.take(self.limit_cost())
+            limit = choose_limit(sizes, most, self.students, cost, self.rng)
+            self.root_weight, self.weighted = limit / np.maximum(sizes, limit), limit < most
         self.blocks.append((self.free, limit))
-        if self.within is None:
-            root_weight = limit / np.maximum(sizes, limit)
-            self.x, self.y = self.x * root_weight[:, None], self.y * root_weight
-        else:  # The proof for school effects needs weights of 0 or 1.
-            kept = np.minimum(sizes, most) <= limit
-            self.x, self.y, self.within = self.x[kept], self.y[kept], self.within[kept]
-            self.schools = self.within
 
     def limit_cost(self) -> float:
         """Return the ε for choosing one limit."""
         return float(np.clip(60 / self.students, 0.04 * self.epsilon, 0.1 * self.epsilon))
 
     def largest(self, matrix: np.ndarray) -> float:
-        """Return the largest size that a row of ``x @ matrix`` can have."""
+        """Return the largest size that a weighted row of ``x @ matrix`` can have."""
         sizes = np.abs(matrix).sum(axis=1)
-        return float(sum(reach * sizes[block].max() for block, reach in self.blocks))
+        by_blocks = sum(reach * sizes[block].max() for block, reach in self.blocks)
+        return float(min(by_blocks, self.farthest(matrix).sum()))
+
+    def span(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the least and the most that the bounds allow in each column of ``x @ matrix``."""
+        slopes = (self.turn @ matrix)[self.first :] / self.units[:, None]
+        low = high = matrix[: self.first].sum(axis=0) - self.centers @ slopes
+        for name in dict.fromkeys(self.design.sources):
+            own = slopes[np.array(self.design.sources) == name]
+            low, high = low + own.min(axis=0, initial=0), high + own.max(axis=0, initial=0)
+        return low, high
+
+    def farthest(self, matrix: np.ndarray) -> np.ndarray:
+        """Return how far from zero the bounds allow each column of ``x @ matrix`` to be."""
+        return np.abs(self.span(matrix)).max(axis=0)
+
+    def farthest_residual(self, coefficients: np.ndarray) -> float:
+        """Return how far from a line the bounds allow a student to be."""
+        (low,), (high,) = self.span(coefficients[:, None])
+        center, unit, _ = self.y_scale
+        return float(max((1 - center) / unit - low, high + center / unit))
 
     def invert_square(self) -> tuple[np.ndarray, np.ndarray]:
         """Release X'X. Return its inverse, and the variance of the noise in each of its entries."""
-        limit = self.largest(np.eye(self.x.shape[1]))
+        x, limit = self.x * self.root_weight[:, None], self.largest(np.eye(self.x.shape[1]))
         wanted = 30 * limit**2 * (1 if self.within is None else 4) / self.students
         cost = self.take(0.5 * self.left if wanted > 0.25 * self.left else 0.13 * self.left)
-        self.square, noise = _sums.release_square(self.x, limit, cost, self.state, self.within)
+        self.square, noise = _sums.release_square(x, limit, cost, self.state, self.within)
         leak = _inverse(self.square, noise) ** 2 @ noise
         if cost < self.left / 3 and leak.sum(axis=1).max() > 0.15:
             # Some direction holds few students, as with a rare group. Measure again, and average.
             cost = self.take(0.45 * self.left)
-            again, less = _sums.release_square(self.x, limit, cost, self.state, self.within)
+            again, less = _sums.release_square(x, limit, cost, self.state, self.within)
             self.square = (self.square * less + again * noise) / (noise + less)
             noise = noise * less / (noise + less)
         self.means = np.clip(self.square[0] / max(self.square[0, 0], 1), -2, 2)
@@ -218,65 +252,77 @@ class Passes:
     def first_products(self) -> np.ndarray:
         """Release a rough X'y. The next pass corrects whatever its clipping does."""
         limits = self.largest(np.eye(self.x.shape[1])), 2 if self.y_scale.found == "range" else 1
-        totals = _sums.products(self.x, self.y[:, None], limits, self.within)
+        root = self.root_weight[:, None]
+        totals = _sums.products(self.x * root, self.y[:, None] * root, limits, self.within)
         return totals.release(self.take(0.15 * self.left), self.state)[0]
 
-    def limit_terms(
-        self, directions: np.ndarray, start: np.ndarray, weights: np.ndarray
-    ) -> tuple[float, float, float]:
-        """Return a clipping limit, the largest size, and a cautious guess at the share clipped."""
-        reach = max(self.y_scale.center, 1 - self.y_scale.center) / self.y_scale.unit
-        most = reach + self.largest(start[:, None])
-        sizes = np.abs(self.y - self.x @ start)
-        if self.within is None:
-            most *= self.largest(directions)
-            sizes *= np.abs(self.x @ directions).sum(axis=1)
+    def limit_terms(self, directions: np.ndarray, start: np.ndarray, weights: np.ndarray) -> Limit:
+        """Choose how large a student's terms may be."""
+        residual = self.farthest_residual(start)
+        if self.within is not None:  # Here the size is that of a residual alone.
+            return Limit(residual, math.inf, clips=False)
+        most, each = residual * self.largest(directions), residual * self.farthest(directions)
+        whole = Limit(most, min(most, float(np.linalg.norm(each))), clips=self.weighted)
         # With no range found, as for a rare event, the outliers may be the point.
         if not self.clip or self.y_scale.found != "range":
-            return most, most, 0.0
+            return whole
+        sizes = np.abs(self.terms(directions, start)).sum(axis=1) * self.root_weight**2
         # Loose bounds and numeric predictors allow long tails, which call for less clipping.
+        reach = max(self.y_scale.center, 1 - self.y_scale.center) / self.y_scale.unit
         least, push = (0.06, 4) if reach > 6 or self.free.any() else (0.04, 6)
         cost = self.take(max(self.limit_cost(), least * self.epsilon))
         limit = choose_limit(sizes, most, self.students, cost, self.rng, push=push)
         # Where the noise is far below the sampling error, a wider limit costs little. The noise in
         # the sampling variance grows with the limit's square, so the widening has an end.
         room = self.left * math.sqrt(self.students) / (16 * weights.sum())
-        limit = min(limit * np.clip(room, 1.2, 4), most)
-        return limit, most, min(6 / (cost * self.students), 0.5)
+        limit *= float(np.clip(room, 1.2, 4))
+        # Clipping must also pay for the outliers that it could hide, unless the weights do already.
+        hidden = 0 if self.weighted else 2 * np.average(each, weights=weights**2)
+        if math.hypot(limit, hidden) >= most:
+            return whole
+        # A row that is spread over many columns has a length far below its size.
+        length = limit * min(math.sqrt(1.5 * (weights**2).sum()) / weights.sum(), 1)
+        return Limit(limit, min(length, whole.length), clips=True)
+
+    def terms(self, directions: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+        """Return each student's residual times her predictors, along each direction."""
+        return self.x @ directions * (self.y - self.x @ coefficients)[:, None]
 
     def correction(
-        self, directions: np.ndarray, start: np.ndarray, limit: float, most: float
-    ) -> tuple[np.ndarray, float, float]:
-        """Release the sums that correct the line. Also return their noise, and what they omit."""
+        self, directions: np.ndarray, start: np.ndarray, limit: Limit, reported: np.ndarray
+    ) -> tuple[np.ndarray, float, float, float]:
+        """Release the sums that correct the line, and the total of the marks, each with its noise.
+
+        ``reported`` has a row for each coefficient whose bias the marks must bound.
+        """
         # The rest goes to the sampling variance. That needs more with schools, and it can have more
         # where the noise of these sums is slight.
         slight = self.left * math.sqrt(self.students) > 100 * len(start)
-        share = 0.85 if self.schools is None and not slight else 0.55
-        ends, residuals = _outliers.band_ends(limit, most), self.y - self.x @ start
-        if self.within is None:
-            rows = _outliers.with_marks(self.x @ directions * residuals[:, None], limit, ends)
-            noisy, noise = _sums.sums(rows, limit).release(self.take(share * self.left), self.state)
-            noisy, marks = np.split(noisy, [len(start)])
-            return noisy, noise, _outliers.left_out(marks / limit, noise / limit, ends)
-        left_out = 0.0
-        if most > 2 * limit:  # An outlier still moves her school's means, so marks cost ε here.
-            totals = _sums.sums(_outliers.marks(np.abs(residuals), limit, ends), 1)
-            marks, noise = totals.release(self.take(0.15 * self.left), self.state)
-            left_out = _outliers.left_out(marks, noise, ends) * self.largest(directions)
-        totals = self.residual_totals(directions, start, limit)
-        return *totals.release(self.take(share * self.left), self.state), left_out
+        cost = self.take((0.85 if self.schools is None and not slight else 0.55) * self.left)
+        if not limit.clips:
+            return *self.residual_totals(directions, start, limit).release(cost, self.state), 0, 0
+        worst = self.farthest(reported.T) * self.farthest_residual(start)
+        pulls = np.abs(self.terms(reported.T / worst, start)).max(axis=1).clip(max=1)
+        terms = self.terms(directions, start)
+        short = limit.length / np.maximum(np.linalg.norm(terms, axis=1), limit.length)
+        rows = _outliers.with_marks(
+            terms, pulls, np.minimum(self.root_weight**2, short), limit.size
+        )
+        noisy, noise = _sums.sums(rows, limit.size).release(cost, self.state)
+        return noisy[:-1], noise, max(float(noisy[-1]), 0) / limit.size, noise / limit.size
 
     def residual_totals(
-        self, directions: np.ndarray, coefficients: np.ndarray, limit: float
+        self, directions: np.ndarray, coefficients: np.ndarray, limit: Limit
     ) -> _sums.Totals:
-        """Add up each school's clipped residuals times the predictors, along each direction."""
-        along, residuals = self.x @ directions, (self.y - self.x @ coefficients)[:, None]
+        """Add up each school's weighted terms."""
         if self.within is None:
-            return _sums.sums(along * residuals, limit, self.schools)
-        return _sums.products(along, residuals, (self.largest(directions), limit), self.within)
+            terms = self.terms(directions, coefficients) * self.root_weight[:, None] ** 2
+            return _sums.sums(terms, limit.size, self.schools)
+        along, residuals = self.x @ directions, (self.y - self.x @ coefficients)[:, None]
+        return _sums.products(along, residuals, (self.largest(directions), limit.size), self.within)
 
     def sampling_variance(
-        self, directions: np.ndarray, coefficients: np.ndarray, limit: float, weights: np.ndarray
+        self, directions: np.ndarray, coefficients: np.ndarray, limit: Limit
     ) -> np.ndarray:
         """Release the sandwich variance along each direction, and raise it for its own noise."""
         cost = self.take(self.left)
@@ -285,10 +331,8 @@ class Passes:
             spread, noise = totals.release(cost, self.state)
             schools = self.design.listed_schools
             return (spread.clip(0) ** 2 + noise**2 / 2) * schools / (schools - 1)
-        terms = self.x @ directions * (self.y - self.x @ coefficients)[:, None]
-        # A row that is spread over many columns has squares far below the square of its size.
-        most = limit**2 * min(1.5 * (weights**2).sum() / weights.sum() ** 2, 1)
-        squares, noise = _sums.sums(terms**2, most).release(cost, self.state)
+        terms = self.terms(directions, coefficients) * self.root_weight[:, None] ** 2
+        squares, noise = _sums.sums(terms**2, limit.length**2).release(cost, self.state)
         # A variance that is as often too low as too high loses coverage only in the second order.
         return squares.clip(0) + noise**2 / (squares.clip(0) + 2 * noise)
 

@@ -17,6 +17,8 @@ which can only make it smaller. All later arithmetic is exact, and the noise is 
 Rounding a result down changes a difference by less than one step, so the sensitivity of products
 allows a step for every number that is rounded. A spread needs none: its entry moves by a whole
 number of steps, and rounding two lengths down can't take their difference past a whole number.
+Where the noise would span more steps than the sampler can draw evenly, the totals are first rounded
+down to longer steps, with the same allowance.
 """
 
 from __future__ import annotations
@@ -26,11 +28,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dputil.core.noise import add_geometric, check_noise
+from dputil.core.noise import WIDEST, add_geometric, check_noise
 
 STEPS = 2**20
 _FACTOR_STEPS = 2**15  # For each factor of a product. Their sums fit in 64 bits.
 _COARSER = _FACTOR_STEPS**2 // STEPS
+_MOST_TOTALS = 10_000  # In one release. The square of 100 predictors has about half as many.
 
 
 @dataclass(frozen=True)
@@ -48,13 +51,17 @@ class Totals:
 
     def release(self, epsilon: float, state: np.random.RandomState) -> tuple[np.ndarray, float]:
         """Return the noisy sums over all schools, and the standard deviation of their noise."""
-        noisy = add_geometric(self.rows.sum(axis=0), epsilon, state, self.sensitivity)
-        return noisy * self.step, math.sqrt(2) * self.sensitivity * self.step / epsilon
+        totals, sensitivity = self.rows.sum(axis=0), self.sensitivity
+        longer = max(math.ceil(2 * sensitivity / (epsilon * WIDEST)), 1)
+        if longer > 1:
+            totals, sensitivity = totals // longer, sensitivity // longer + len(totals)
+        noisy, step = add_geometric(totals, epsilon, state, sensitivity), self.step * longer
+        return noisy * step, math.sqrt(2) * sensitivity * step / epsilon
 
 
 def check_share(epsilon: float, share: float) -> None:
     """Refuse an ε whose smallest share would be too small for any of these sums."""
-    check_noise(epsilon, math.ceil(5 * STEPS / share))
+    check_noise(epsilon, math.ceil(2 * _MOST_TOTALS / share))
 
 
 def sums(terms: np.ndarray, limit: float, schools: np.ndarray | None = None) -> Totals:

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import scipy.stats
+import scipy.optimize
+import scipy.special
+from numpy.typing import ArrayLike
 
 from dputil.core.guarantee import Guarantee, Private, attach
 from dputil.stats._passes import Estimates
@@ -23,13 +25,15 @@ class Regression(Private):
     coefficients : DataFrame
         A row for each coefficient, named as statsmodels' formulas name them. The columns are
         ``estimate``, ``low``, ``high``, ``pvalue``, ``std_error`` and ``noise_share``, which is the
-        part of the variance that comes from the noise and the clipping.
+        part of the squared error that comes from the noise and the clipping. ``std_error`` includes
+        the most bias that clipping can have caused. A bias is no random error, so it widens an
+        interval by less than the usual multiple.
     students : float
-        The noisy number of students with complete records.
+        The noisy number of complete rows. With ``max_rows``, a student may have several.
     outcome, school, school_effects, confidence
         As they were asked for.
     outliers : bool
-        Whether some intervals are much wider because of students who lie far from the line.
+        Whether some intervals are much wider because of rows that lie far from the others.
     """
 
     coefficients: pd.DataFrame
@@ -57,7 +61,7 @@ class Regression(Private):
         errors = "robust" if self.school is None else f"clustered by {self.school}"
         heading = [
             f"Dep. Variable: {self.outcome}",
-            f"No. Observations: {self.students:,.0f}" + " (noisy)" * noisy,
+            f"No. Observations: {self.students:,.0f} rows" + " (noisy)" * noisy,
             f"Covariance Type: {errors}" + ", with the noise" * noisy,
             *[f"Fixed effects: {self.school}"] * self.school_effects,
         ]
@@ -70,11 +74,12 @@ class Regression(Private):
             )
         if self.outliers:
             notes.append(
-                "Some students seem to lie far from the line. They were clipped, so the estimates "
-                "describe the others best. The intervals are widened to allow for them."
+                "Some rows seem to lie far from the line, or from the others. They were clipped, "
+                "so the estimates describe the others best. The intervals allow for them."
             )
         elif (mostly := ~lost & (rows["noise_share"] > 0.75)).any():
-            notes.append(f"Wide mostly because of the noise: {', '.join(rows.index[mostly])}.")
+            names = ", ".join(rows.index[mostly])
+            notes.append(f"Wide mostly because of the noise, which grows with the bounds: {names}.")
         width = table.index("\n")
         notes = [textwrap.fill(note, width) for note in [*notes, str(self.guarantee)]]
         return "\n".join([*heading, "=" * width, table, "=" * width, *notes])
@@ -92,12 +97,16 @@ def tabulate(
     guarantee: Guarantee,
 ) -> Regression:
     """Turn estimates and their variances into intervals and p-values."""
-    values, error = estimates.values, np.sqrt(estimates.sampling + estimates.noise)
-    student = scipy.stats.t(estimates.degrees)
-    margin = student.isf((1 - confidence) / 2) * error
+    values, bias, degrees = estimates.values, estimates.bias, estimates.degrees
+    spread = np.sqrt(estimates.sampling + estimates.noise)
+    error = np.hypot(spread, bias)
     with np.errstate(divide="ignore", invalid="ignore"):  # A perfect fit has no error.
-        pvalue = 2 * student.sf(np.nan_to_num(np.abs(values) / error))
+        distance, shift = np.nan_to_num(np.abs(values) / spread), np.nan_to_num(bias / spread)
         share = np.nan_to_num(1 - estimates.sampling / error**2)
+    pvalue = _beyond(distance, shift, degrees)
+    margin = spread * [
+        _critical(1 - confidence, *each) for each in zip(shift, degrees, strict=True)
+    ]
     columns = {"estimate": values, "low": values - margin, "high": values + margin}
     table = pd.DataFrame(
         columns | {"pvalue": pvalue, "std_error": error, "noise_share": share}, index=names
@@ -106,3 +115,15 @@ def tabulate(
     asked = outcome, school, school_effects, confidence
     result = Regression(attach(table, guarantee), students, *asked, estimates.outliers)
     return attach(result, guarantee)
+
+
+def _beyond(distance: ArrayLike, shift: ArrayLike, degrees: ArrayLike) -> np.ndarray:
+    """Return the chance that Student's t, moved by ``shift``, lies over ``distance`` from zero."""
+    ends = np.subtract(shift, distance), -np.add(shift, distance)
+    return scipy.special.stdtr(degrees, ends[0]) + scipy.special.stdtr(degrees, ends[1])
+
+
+def _critical(chance: float, shift: float, degrees: float) -> float:
+    """Return the distance that is passed with this chance. A smaller shift passes it less often."""
+    most = shift - 2 * scipy.special.stdtrit(degrees, chance / 4)
+    return float(scipy.optimize.brentq(lambda d: _beyond(d, shift, degrees) - chance, 0, most))

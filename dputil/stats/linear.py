@@ -1,4 +1,4 @@
-"""Linear regression, ε-private for adding or removing one student, who has one row.
+"""Linear regression, ε-private for adding or removing one student, or one row if none is named.
 
 The schema is public. The number of students, each school's size and which values are missing are
 not. The fit makes these passes over the students:
@@ -8,27 +8,29 @@ not. The fit makes these passes over the students:
 3. choose a limit on the size of a student's predictors;
 4. release X'X, and then a rough X'y, which give a first line;
 5. choose a limit on a student's residual from that line, times her predictors;
-6. release the sums of those clipped terms, which correct the line, and how much was clipped;
+6. release the sums of those clipped terms, which correct the line, and a bound on what was clipped;
 7. release their spread, between students or between schools, for the sampling error.
 
-A small study skips some. Each choice is an exponential mechanism, proved in ``_ranges``. Each
-release adds whole-number noise to bounded sums, proved in ``_sums``. Whatever a pass needs beyond
-the schema, its own share of ε included, comes from the results of earlier passes. So a list of
-results fixes every share, and its privacy loss is at most their sum. That sum is ε on every path,
-so the whole is ε-private. The intervals are post-processing.
+A small study skips some, and a fit that clips nobody skips 3 and 5. Each choice is an exponential
+mechanism, proved in ``_ranges``. Each release adds whole-number noise to bounded sums, proved in
+``_sums``. Whatever a pass needs beyond the schema, its own share of ε included, comes from the
+results of earlier passes. So a list of results fixes every share, and its privacy loss is at most
+their sum. That sum is ε on every path, so the whole is ε-private for one row. With ``max_rows=k``
+the sum is ε/k, and group privacy gives ε for a student's k rows. The intervals are post-processing.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_epsilon, check_probability
 from dputil.core.guarantee import Guarantee
-from dputil.core.ledger import Ledger, charge
+from dputil.core.intake import Outside, Rules, Unlisted
+from dputil.core.ledger import Ledger
 from dputil.core.randomness import Seed, generator
 from dputil.core.schema import Schema
 from dputil.stats._design import Design, read_design
@@ -48,6 +50,10 @@ def regression(
     focus: str | Sequence[str] = (),
     clip: bool = True,
     confidence: float = 0.95,
+    student: Hashable | None = None,
+    unlisted: Unlisted = "stop",
+    outside: Outside = "stop",
+    max_rows: int | None = None,
     rng: Seed = None,
     ledger: Ledger | None = None,
 ) -> Regression:
@@ -56,23 +62,20 @@ def regression(
     It is ε-private for adding or removing one student. The standard errors allow for unequal
     variances. A coefficient that the noise has hidden gets the interval from −∞ to ∞.
 
-    The guarantee holds for any data, and the error rates are approximate. The most extreme
-    residuals are clipped, and the most extreme numeric predictors get less weight. The fit measures
-    what it clipped, and widens the intervals for it. The noise can hide up to about 20/ε far
-    outliers from that measure. If so few could decide the answer, pass ``clip=False``.
-
-    An error about the records, such as an unlisted category or too many rows, is not private.
+    The guarantee holds for any data, and the error rates are approximate. The intervals are for the
+    least-squares line of everyone, outliers included. Noise can hide a few far outliers, so the
+    intervals leave room for them anywhere within the bounds. Loose bounds therefore cost width.
 
     Parameters
     ----------
     frame : DataFrame
-        One row for each student. A student who lacks a value is left out.
+        One row for each student. A row that lacks a value is left out.
     outcome : str
         The column to explain.
     columns : dict
         The public schema: a tuple of bounds or a list of categories for each column. All but the
-        outcome and the school are predictors. Numbers are clipped to their bounds. Each category
-        is compared with the first of its list, so put a large group first.
+        outcome and the school are predictors. Each category is compared with the first of its
+        list, so put a large group first.
     epsilon : float
         The privacy loss of the whole call. With ``math.inf`` the result is that of statsmodels'
         ``OLS`` with ``use_t=True`` and ``cov_type="HC1"``, or ``"cluster"`` given a school.
@@ -86,10 +89,16 @@ def regression(
     focus : str or list of str, optional
         The predictors that the study is about. They get less noise, and the others get more.
     clip : bool
-        ``False`` clips no residual. The noise then grows with the width of the outcome's bounds.
-        Decide before you look at the records: a choice made from them is not private.
+        Whether extreme residuals and predictors may be clipped, where that saves noise. The
+        intervals allow for it. ``False`` clips nobody, as with school effects: that is usually
+        wider, and can be narrower if there are many outliers. Decide before you look at the
+        records: a choice made from them is not private.
     confidence : float
         The level of the intervals.
+    student, unlisted, outside, max_rows
+        The rules of :mod:`the intake <dputil.core.intake>`. With ``max_rows=k`` the line is fitted
+        to rows. The sampling variance is multiplied by k, even with no noise or with ``school``,
+        which allows for a student's rows being all alike, and in different schools.
     rng : int or numpy.random.Generator, optional
         Leave it out for a real release.
     ledger : Ledger, optional
@@ -103,8 +112,10 @@ def regression(
     {'Intercept': 44.0, 'hours': 8.0}
     """
     epsilon, confidence = check_epsilon(epsilon), check_probability(confidence, "confidence")
-    check_share(epsilon, SMALLEST_SHARE)
-    design = read_design(frame, outcome, columns, school)
+    source, rules = generator(rng), Rules(student, unlisted, outside, max_rows)
+    for_one_row = epsilon / (rules.max_rows or 1)
+    check_share(for_one_row, SMALLEST_SHARE)
+    design, records = read_design(frame, outcome, columns, school, rules, source)
     if not isinstance(school_effects, bool):
         raise ValueError("school_effects must be True or False: name the column in school=")
     if school_effects and (school is None or not design.names):
@@ -114,15 +125,14 @@ def regression(
     focused = [focus] if isinstance(focus, str) else list(focus)
     if unknown := [name for name in focused if name not in design.sources]:
         raise ValueError(f"focus must name predictors, and {unknown[0]!r} is not one")
-    guarantee = Guarantee(epsilon, seeded=rng is not None, public="the bounds and categories")
-    source = generator(rng)
-    charge(ledger, "stats.regression", guarantee)
+    own = Guarantee(epsilon, seeded=rng is not None, public="the bounds and categories")
+    guarantee = records.charge(ledger, "stats.regression", own)
 
     if epsilon == math.inf:
         estimates = _least_squares(design, school_effects)
     else:
         marked = np.array([name in focused for name in design.sources], dtype=bool)
-        estimates = Passes(design, school_effects, epsilon, source, clip).fit(marked)
+        estimates = Passes(design, school_effects, for_one_row, source, clip).fit(marked)
     names = design.names if school_effects else ["Intercept", *design.names]
     return tabulate(estimates, names, outcome, school, school_effects, confidence, guarantee)
 
@@ -147,13 +157,17 @@ def _least_squares(design: Design, within: bool) -> Estimates:
     terms = (report @ solver).T * (y - x @ coefficients)[:, None]
     degrees = n - round(np.trace(known)) - within * schools
     factor = n / max(degrees, 1)
-    if design.schools is not None:
+    if design.schools is None:
+        degrees = math.ceil(degrees / design.max_rows)
+    else:
         terms = pd.DataFrame(terms).groupby(design.schools).sum().to_numpy()
         factor = (n - 1) / max(degrees, 1) * schools / max(schools - 1, 1)
         degrees = schools - 1 if degrees > 0 else 0
-    variance = factor * (terms**2).sum(axis=0)
+    variance = design.max_rows * factor * (terms**2).sum(axis=0)
     # An empty category, or a column that the others determine, has no coefficient.
     unknown = np.abs(report @ known - report).max(axis=1) > 1e-6 * np.abs(report).max(axis=1)
     variance[unknown | (degrees < 1)] = math.inf
     values = report @ coefficients + offset
-    return Estimates(values, variance, 0 * values, np.full(len(values), max(degrees, 1)), n)
+    return Estimates(
+        values, variance, 0 * values, np.full(len(values), max(degrees, 1)), n, 0 * values
+    )
