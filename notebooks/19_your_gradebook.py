@@ -74,16 +74,18 @@ prepare(EXTRA_PACKAGES)
 
 # %%
 import html
+import sys
 import tempfile
 import textwrap
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import gradebook, plots, report
-from dputil.budget import Ledger
+from dputil.budget import Ledger, format_loss
 from dputil.drawing import Drawing
 from IPython.display import HTML
 
@@ -279,13 +281,14 @@ print(f"four rows added up: {pooled:.1f}")
 #
 # ### The library agrees
 #
-# A `Plan` takes the columns, the ε, the column of grades and the column of sections. With an infinite ε there is no noise, so we can compare the
-# library's results with ours.
+# A `Plan` takes the columns, the ε, the column of grades and the column of sections. With an infinite
+# ε there is no noise, so we can compare the library's results with ours. `student=` names the column
+# that tells students apart, so that the library can check that each has one row.
 
 # %%
 columns = {"Final": (0, 100), "Section": ["A", "B"]}
 no_noise = report.Plan(columns, np.inf, grade="Final", sections="Section")
-exact = report.release(five, no_noise)
+exact = report.release(five.reset_index(), no_noise, student="index")
 print(exact.means["estimate"].to_string())
 print(exact.sections["estimate"].to_string())
 
@@ -345,7 +348,7 @@ STUDENTS = 200  # rough and public, such as the room's size
 
 # %%
 plan = report.Plan(COLUMNS, EPSILON, GRADE, SECTIONS, bins=BINS)
-print(plan.budget.to_string())
+print(plan.budget.map(format_loss).rename(None).to_string())
 print(textwrap.fill(str(plan.guarantee), 42))
 
 # %% [markdown]
@@ -382,8 +385,10 @@ print(textwrap.fill(report.advice(margins), 42))
 # @title Code: try the plan on invented classes of several sizes
 def rehearse(students):
     invented = report.invent_class(plan, students, rng=1)
-    truth = report.release(invented, replace(plan, epsilon=np.inf))
-    noisy = report.release(invented, plan, rng=students)
+    invented = invented.reset_index()
+    exact = replace(plan, epsilon=np.inf)
+    truth = report.release(invented, exact, student="index")
+    noisy = report.release(invented, plan, rng=students, student="index")
 
     figure, (top, bottom) = plt.subplots(2, figsize=(5.6, 5.8))
     top.set(
@@ -527,6 +532,8 @@ MISSING = []  # your words for no grade: ["absent"]
 LETTERS = {}  # from the syllabus: {"A": 95, "B": 85}
 SKIP = []  # rows that are not students: [42]
 KEEP = []  # rows that are students after all: [17]
+OUTSIDE = "stop"  # or "clip", for bonus points over the top
+UNLISTED = "stop"  # or "drop", to leave out other sections
 
 # %% [markdown]
 # Without a file of yours, the next cell writes one with 200 invented students, and shows how it starts.
@@ -547,6 +554,7 @@ if GRADEBOOK is None:
 book = students = None  # forget any file that was read before
 options = {"sheet": SHEET, "decimal": DECIMAL, "missing": MISSING}
 options.update(letters=LETTERS, skip=SKIP, keep=KEEP)
+options.update(outside=OUTSIDE, unlisted=UNLISTED)
 book = gradebook.read(path, COLUMNS, STUDENT_ID, ENCODING, **options)
 print(book)
 
@@ -555,8 +563,8 @@ print(book)
 # grade: an empty cell, Moodle's `-` and Canvas's `EX` are missing grades, not zeros. Three rows were
 # skipped, each with its reason.
 #
-# With your own file, a line may start with "Check". Look at each row that it names, in your spreadsheet,
-# where the rows have the same numbers. If a row is not a student, put its number in `SKIP`.
+# With your own file, a line may start with "Note". It says what the reader did, such as clipping a
+# grade. Your spreadsheet has the same row numbers, so you can look at each row that it names.
 #
 # Why does every row matter? Suppose that a row of averages is read as a student. Removing Hana then
 # changes two rows: her own, and the averages. The tables can change by more than 1, but the noise
@@ -582,9 +590,10 @@ print(book)
 # | no column is named … | Copy a name that it lists into `COLUMNS` or `STUDENT_ID`. If the file has no sections, take them out of `COLUMNS` and set `SECTIONS = None`. |
 # | the sheets … all have these columns | Put one sheet's name in `SHEET`. |
 # | … may be totals | Look at each row that it names. Put the row's number in `SKIP` or in `KEEP`. |
-# | … is a letter grade | Give each letter's points in `LETTERS`. |
-# | … is not a number | Correct the cell. Add a word to `MISSING` only if it means "no grade". |
-# | … not one of the declared categories | Correct the cell, or empty it. Add a section only if the timetable lists it. |
+# | … a letter grade | Give each letter's points in `LETTERS`. |
+# | … not a number | Correct the cell. Add a word to `MISSING` only if it means "no grade". |
+# | … outside the bounds | Check the scale in `COLUMNS`. Put a code for "no grade", such as −99, in `MISSING`. For bonus points, set `OUTSIDE = "clip"`. |
+# | … not in the public list | Correct the cell, or empty it. `UNLISTED = "drop"` leaves those students out. |
 # | … appears twice | Merge the rows. Two rows would double that student's ε. |
 # | … can't be read with encoding | Set `ENCODING`, or save the file as "CSV UTF-8". |
 #
@@ -605,47 +614,84 @@ print(book)
 ROSTER = None  # the number on your class list, such as 118
 
 # %%
-students = book.confirm(200 if GRADEBOOK is None else ROSTER)
+book.confirm(200 if GRADEBOOK is None else ROSTER)
+students = book.identified  # a row number stands for each checked ID
 print(f"Confirmed: {len(students)} students")
 
 # %% [markdown]
-# These counts are exact, and the messages can quote a student's cell. So **share the page, and never
-# this notebook**.
+# These counts are exact, and the account quotes the skipped rows. So **share the page, and never this
+# notebook**.
 #
 # ## Step 4: Release, once
 #
 # Each group of students has one ledger, as in chapter 3. `CLASS` names that ledger, and `REPORT` names
 # this release in it. `BUDGET` is the most that all releases about these students may ever spend. It
-# must be at least `EPSILON`, and it is fixed when the ledger is first made. Our 1.5 leaves 0.5 for a
+# must be at least `EPSILON`, and it is fixed when the ledger is started. Our 1.5 leaves 0.5 for a
 # later, smaller report.
+#
+# The ledger must last as long as the grades do. Make a folder for it yourself, once, and write its
+# full path in `FOLDER`. (`~` means your home folder.) Colab deletes its own files. There, connect your
+# Drive, and use a path such as `"/content/drive/MyDrive/reports"`.
+#
+# Only you know whether these students already have a ledger. If they don't, write **today's date** in
+# `FIRST_REPORT`. It is a date so that it stops working tomorrow. A forgotten "yes" would give these
+# students a fresh budget on the day that their ledger goes missing.
 
 # %% tags=["settings"]
 CLASS = "Biology 2025"  # other students: another name
 REPORT = "After the final"  # a new name spends ε again
 BUDGET = 1.5  # for all releases about these students
-FOLDER = "reports"  # keep it, and back it up
+FOLDER = "~/reports"  # keep it, and back it up
+FIRST_REPORT = None  # or today's date, such as "2025-07-31"
 TITLE = "Class report"
 LANGUAGE = "en"  # or "ja", for Japanese
 
 # %% [markdown]
-# A ledger's budget can't be changed, and `CLASS` becomes a file's name. So we check both first.
+# We check the settings before anything is spent. `CLASS` and `REPORT` become the name of a file.
 
 # %%
+ledger = result = text = None  # forget any earlier report
+name = f"{CLASS} - {REPORT} ({LANGUAGE}).html"
 if EPSILON > BUDGET:
     raise ValueError("EPSILON is above BUDGET. Lower EPSILON.")
-if set(CLASS) & set('/\\:*?"<>|'):
-    raise ValueError("CLASS must fit in a file's name: no / or :")
+if set(name) & set('/\\:*?"<>|') or len(name.encode()) > 200:
+    raise ValueError("CLASS and REPORT must be short, with no / or :")
+if LANGUAGE not in ("en", "ja"):
+    raise ValueError('LANGUAGE must be "en" or "ja"')
 
 # %% [markdown]
-# The next cell opens the ledger, or starts it. The invented class uses a temporary folder. If you
-# have already published a private report on your students without a ledger, enter it once with
-# `ledger.record`, as chapter 3 shows.
+# The invented class is only a *rehearsal*, so it uses a temporary folder. Your own class needs the
+# lasting one.
 
 # %%
-folder = Path(tempfile.mkdtemp() if GRADEBOOK is None else FOLDER).expanduser()
-folder.mkdir(parents=True, exist_ok=True)
-ledger = Ledger(folder / f"{CLASS}.json", epsilon=BUDGET)
-print(f"Spent so far: ε = {ledger.spent.epsilon:g} of {BUDGET:g}")
+folder = Path(FOLDER).expanduser()
+if GRADEBOOK is None:
+    folder = Path(tempfile.mkdtemp())
+elif not (folder.is_absolute() and folder.is_dir()):
+    raise ValueError("FOLDER must be a folder's full path. Was it moved?")
+elif "google.colab" in sys.modules and "MyDrive" not in folder.parts:
+    raise ValueError("Colab will delete FOLDER. Choose one in your Drive.")
+
+# %% [markdown]
+# A ledger is started once. For a later report on your class, the next cell does nothing.
+
+# %%
+file, today = folder / f"{CLASS}.json", str(date.today())
+if GRADEBOOK is None:
+    Ledger.start(file, BUDGET, rehearsal=True)
+elif today == FIRST_REPORT:
+    Ledger.start(file, BUDGET)
+elif FIRST_REPORT is not None:
+    raise ValueError(f"FIRST_REPORT is neither None nor today, '{today}'")
+
+# %% [markdown]
+# Every report then opens the ledger. If you have already published a private report on your students
+# without a ledger, enter it once with `ledger.record`, as chapter 3 shows.
+
+# %%
+ledger = Ledger(file, BUDGET)
+print("A rehearsal" if ledger.rehearsal else ledger.path)
+print(f"Spent so far: ε = {format_loss(ledger.spent.epsilon)}")
 
 # %% [markdown]
 # Now we release. Elsewhere in this book the noise has a seed, so that the text can be tested. Here we
@@ -653,25 +699,24 @@ print(f"Spent so far: ε = {ledger.spent.epsilon:g} of {BUDGET:g}")
 # will differ from ours.
 
 # %% tags=["nbval-ignore-output"]
-result = None  # forget any report that was shown before
-source = f"{GRADEBOOK} {SHEET or ''}"
-result = report.release_once(students, plan, ledger, REPORT, source=source)
+result = report.release_once(
+    students, plan, ledger, REPORT, student=STUDENT_ID
+)
 print(f"{CLASS}: released on {result.date}")
-print(f"Spent in all: ε = {ledger.spent.epsilon:g} of {BUDGET:g}")
+print(f"Left: ε = {format_loss(ledger.remaining.epsilon, limit=True)}")
 
 # %% [markdown]
-# `release_once` charged the ledger, drew the noise, and saved the noisy results beside the ledger. If you
-# press *Run all* again, it finds `REPORT` in the ledger. It then gives you the saved results, and spends
-# nothing.
+# `release_once` charged the ledger, drew the noise, and saved the noisy results inside the ledger. It
+# refuses a name that is already there. So if you press *Run all* again with your own file, the notebook
+# stops, and spends nothing.
 #
-# The last step turns the results into a page. That is post-processing, so you can change `TITLE` or
-# `LANGUAGE` for free.
+# The last step turns the results into a page. That is post-processing, so it is free.
 
 # %%
-page = folder / f"{CLASS} - {REPORT} ({LANGUAGE}).html"
+page = folder / name
 text = report.to_html(result, TITLE, language=LANGUAGE)
 page.write_text(text, encoding="utf-8")
-print(page.name if GRADEBOOK is None else page.resolve())
+print(page.name if GRADEBOOK is None else page)
 
 # %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: show the page here
@@ -690,7 +735,8 @@ with claims():
     )
     if GRADEBOOK is None:
         assert len(book.skipped) == 3 and 0 < students[GRADE].isna().sum() < 20
-        assert ledger.spent.epsilon == EPSILON
+        assert ledger.spent.epsilon == EPSILON and ledger.rehearsal
+    assert result.guarantee.unit == "student"
 
 # %% [markdown]
 # The frame above shows the page. Each line has a noisy result, with its 95% interval in parentheses.
@@ -701,8 +747,23 @@ with claims():
 # release, show them its last section. It answers the questions in the guidelines of NIST, the standards
 # institute of the United States (Near and others, 2025).
 #
-# Keep the rest of the folder, but don't share it. Colab deletes its files when a session ends, so there
-# `FOLDER` must be a lasting place, such as your Drive.
+# Keep the rest of the folder, but don't share it.
+#
+# ### The same report again
+#
+# You may lose the page, or want it in Japanese too. The ledger holds the results, so that costs nothing,
+# and needs no gradebook. Run the set-up cell, and then these lines in a new cell, with your own names.
+# They also help if the notebook stopped after the release, before it wrote the page.
+#
+# ```python
+# from dputil import report
+# from dputil.budget import Ledger
+#
+# ledger = Ledger("~/reports/Biology 2025.json")
+# earlier = report.saved(ledger, "After the final")
+# page = ledger.path.with_name("again.html")
+# report.write_report(earlier, page, language="ja")
+# ```
 #
 # ### The next report
 #
@@ -710,12 +771,20 @@ with claims():
 #
 # | You want | Change | It costs |
 # | --- | --- | --- |
-# | The same report again, or in Japanese | Nothing, or `LANGUAGE` | Nothing |
-# | A report on other students | `CLASS`, `ROSTER` and the settings of step 3 | ε, in their own ledger |
-# | A second report on the same students | `REPORT` | ε again, if `BUDGET` allows |
+# | A second report on the same students | `REPORT`, and set `FIRST_REPORT = None` | ε again, if `BUDGET` allows |
+# | A report on other students | `CLASS`, `FIRST_REPORT`, `ROSTER` and the settings of step 3 | ε, in their own ledger |
 #
-# If you change the file's name or the plan but keep both names, the notebook stops and asks which you
-# meant. It can't notice a new file that has the old name: you get the saved page, with a warning.
+# If step 4 stops with one of these messages, nothing has been spent.
+#
+# | The message says | What to do |
+# | --- | --- |
+# | … exists already | This `CLASS` has a ledger. For the same students, set `FIRST_REPORT = None`. For others, change `CLASS`. |
+# | FIRST_REPORT is neither … | If these students have had a report, set it to `None`. Don't move the date forward. |
+# | … was released on … | This `REPORT` is used. Open it as above, or change a name as the last table says. |
+# | there is no ledger at … | Check `FOLDER` and `CLASS`, or restore the folder from your backup. Set `FIRST_REPORT` only if these students never had a report. |
+#
+# If a ledger is lost for good, the ε that it recorded is still spent. Start another with `Ledger.start`,
+# and enter each earlier page's ε with `ledger.record` before you release anything more.
 #
 # Never give the same students a new `CLASS` to get more budget. That only hides their true total. A
 # student who is in two classes is charged in two ledgers, and her true total is their sum.
@@ -730,7 +799,7 @@ with claims():
 # page can't take that back.
 #
 # > **Quick question.** Hana takes the exam late, and you add her grade to the file. You press *Run
-# > all*, and get the same page as before. Why doesn't the notebook notice the change, and release again?
+# > all*, and the notebook stops. Why doesn't it notice the change, and release again?
 #
 # <details><summary>Answer</summary>
 #
@@ -821,9 +890,8 @@ with claims():
 # <details><summary>Solution</summary>
 #
 # Only that, for these students, the gap is too large to be the noise. Whether other students would show
-# the same gap is a question about sampling, for the tests of chapter 5. Give those tests
-# `neighbors="add/remove"` and the same ledger. Even they can't say why there is a gap, since students
-# choose their sections.
+# the same gap is a question about sampling, for the tests of chapter 5. Give those tests the same
+# ledger. Even they can't say why there is a gap, since students choose their sections.
 #
 # </details>
 #

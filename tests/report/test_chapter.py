@@ -2,6 +2,10 @@
 
 import csv
 import re
+import shutil
+import sys
+from datetime import date, timedelta
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -12,25 +16,29 @@ from bs4 import BeautifulSoup
 from dputil.budget import BudgetError, Ledger
 from tools import cells, chapters
 
-CODE = [c for c in chapters.from_script(chapters.scripts("19")[0]).cells if c.cell_type == "code"]
+CELLS = chapters.from_script(chapters.scripts("19")[0]).cells
+CODE = [cell for cell in CELLS if cell.cell_type == "code"]
+(SHOW_AGAIN,) = re.findall(r"(?s)```python\n(.*?)```", "".join(cell.source for cell in CELLS))
 GRADES = np.random.default_rng(0).integers(40, 100, (600, 2)).tolist()
-pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg", "ignore:report .* was released")
+pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
 
 
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DPUTIL_CLAIMS", "strict")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "reports").mkdir()
     with plt.rc_context():
         yield
     plt.close("all")
 
 
 def run(whole=False, **settings):
-    """Run the chapter, or just its visible cells, and return its variables."""
+    """Run the chapter, or its visible cells without the preview, and return its variables."""
     variables, unused = {}, set(settings)
     for cell in CODE:
-        if whole or not cells.is_folded(cell):
+        if whole or not (cells.is_folded(cell) or "report.preview(" in cell.source):
             exec(cell.source, variables)
         if "settings" in cells.tags(cell):
             edited = set(re.findall(r"(?m)^(\w+) =", cell.source)) & unused
@@ -38,6 +46,18 @@ def run(whole=False, **settings):
             unused -= edited
     assert not unused
     return variables
+
+
+def first(**settings):
+    return run(FIRST_REPORT=str(date.today()), **settings)
+
+
+def spent(name="Biology 2025"):
+    return Ledger(f"reports/{name}.json").spent.epsilon
+
+
+def files(folder="reports"):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
 def save(name, rows):
@@ -101,7 +121,7 @@ def japanese():
 @pytest.mark.parametrize("export", [canvas, moodle, japanese])
 def test_the_whole_chapter_runs_on_an_export(export, tmp_path):
     settings = export()
-    found = run(whole=True, **settings)
+    found = first(whole=True, **settings)
     students, grade = found["students"], found["GRADE"]
     assert students[grade].dropna().tolist() == [final for _, final in GRADES]
     assert students.notna().sum().min() == 600
@@ -110,36 +130,114 @@ def test_the_whole_chapter_runs_on_an_export(export, tmp_path):
     soup = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
     assert soup.html["lang"] == found["LANGUAGE"] and grade in soup.text
     assert settings["GRADEBOOK"] not in soup.text and "600" not in soup.main.text
+    assert found["result"].guarantee.unit == "student" and not found["ledger"].rehearsal
 
 
-def test_each_stop_names_a_setting_and_spends_nothing(tmp_path):
-    settings = japanese()
+def test_each_stop_names_a_setting_and_spends_nothing():
+    settings = japanese() | {"FIRST_REPORT": str(date.today())}
     for change, message in [
         ({"SHEET": None}, "sheet="),
         ({"SKIP": []}, r"skip=\[604\]"),
         ({"ROSTER": None}, "roster is not set"),
         ({"ROSTER": 601}, "600 students were read"),
         ({"EPSILON": 2.0}, "above BUDGET"),
-        ({"CLASS": "Biology 2025/26"}, "CLASS must"),
+        ({"CLASS": "Biology 2025/26"}, "CLASS and REPORT must"),
+        ({"REPORT": "Final: resit"}, "CLASS and REPORT must"),
+        ({"CLASS": "生" * 30, "REPORT": "期" * 60}, "CLASS and REPORT must"),
+        ({"LANGUAGE": "jp"}, "LANGUAGE must"),
+        ({"FOLDER": "reports"}, "FOLDER must"),
+        ({"FIRST_REPORT": None}, "there is no ledger at"),
+        ({"FIRST_REPORT": True}, "FIRST_REPORT is neither"),
     ]:
         with pytest.raises(ValueError, match=message):
             run(**settings | change)
-    assert not (tmp_path / "reports").exists()
+    assert files() == {}
 
 
-def test_running_twice_spends_once_and_another_class_gets_its_own_report():
-    first = run(**canvas())
-    assert run(**canvas())["text"] == first["text"]
-    assert run(**canvas([[0, 0], *GRADES[1:]]))["text"] == first["text"]
+def test_bonus_points_and_another_section_stop_until_a_setting_gives_the_rule():
+    rows = [["ID", "Section", "Midterm", "Final"]]
+    rows += [
+        [i, "A" if i else "Resit", midterm, 6 + final] for i, (midterm, final) in enumerate(GRADES)
+    ]
+    settings = {"GRADEBOOK": save("bonus.csv", rows), "ROSTER": 600}
+    with pytest.raises(ValueError, match="outside the bounds"):
+        first(**settings)
+    with pytest.raises(ValueError, match="not in the public list"):
+        first(**settings, OUTSIDE="clip")
+    students = first(**settings, OUTSIDE="clip", UNLISTED="drop")["students"]
+    assert (len(students), students["Final"].max(), spent()) == (599, 100, 1)
 
-    book = openpyxl.Workbook()
-    for row in [["ID", "Section", "Midterm", "Final"], *([i, "A", 9, 9] for i in range(500))]:
-        book.active.append(row)
-    book.save("bio.xlsx")
-    with pytest.raises(BudgetError, match="bio.csv.*CLASS"):
-        run(GRADEBOOK="bio.xlsx", ROSTER=500)
-    other = run(GRADEBOOK="bio.xlsx", ROSTER=500, CLASS="Evening class")
+
+def test_the_invented_class_is_a_rehearsal_that_runs_twice_and_keeps_nothing(tmp_path):
+    assert run()["ledger"].rehearsal and first()["ledger"].rehearsal
+    assert list(tmp_path.rglob("*")) == [tmp_path / "reports"]
+
+
+@pytest.mark.parametrize(
+    "grades", [GRADES, [[9, 9]] * 500], ids=["the same class", "another class"]
+)
+def test_running_again_under_the_old_names_stops_and_changes_nothing(grades):
+    first(**canvas())
+    before = files()
+    with pytest.raises(BudgetError, match="exists already"):
+        first(**canvas(grades))
+    with pytest.raises(BudgetError, match="was released on"):
+        run(**canvas(grades))
+    assert files() == before and spent() == 1
+
+
+def test_another_class_gets_its_own_ledger_and_its_own_numbers():
+    earlier = first(**canvas())
+    other = first(**canvas([[9, 9]] * 500), CLASS="Evening class")
     assert other["result"].means.loc["Final", "estimate"] < 30
-    assert first["page"].read_text(encoding="utf-8") == first["text"]
-    for name in ("Biology 2025", "Evening class"):
-        assert Ledger(f"reports/{name}.json", 1.5).spent.epsilon == 1
+    assert earlier["page"].read_text(encoding="utf-8") == earlier["text"]
+    assert spent() == spent("Evening class") == 1
+
+
+def test_a_second_report_spends_what_is_left_and_no_more():
+    first(**canvas())
+    second = canvas() | {"REPORT": "After the resit"}
+    with pytest.raises(BudgetError, match="ε = 0.5 and δ = 0 left"):
+        run(**second)
+    with pytest.raises(BudgetError, match="can't be changed"):
+        run(**second, BUDGET=3.0)
+    assert run(**second, EPSILON=0.5)["result"].spent.epsilon == spent() == 1.5
+    assert len(list(Path("reports").glob("*.html"))) == 2
+
+
+def test_a_moved_folder_gives_no_fresh_budget(tmp_path):
+    first(**canvas())
+    shutil.move("reports", "moved")
+    second = canvas() | {"REPORT": "After the resit", "EPSILON": 0.5}
+    for attempt in (run, first):
+        with pytest.raises(ValueError, match="FOLDER must"):
+            attempt(**second)
+    Path("reports").mkdir()
+    with pytest.raises(BudgetError, match="there is no ledger at"):
+        run(**second)
+    with pytest.raises(ValueError, match="FIRST_REPORT is neither"):
+        run(**second, FIRST_REPORT=str(date.today() - timedelta(1)))
+    assert files() == {}
+    assert run(**second, FOLDER=str(tmp_path / "moved"))["result"].spent.epsilon == 1.5
+
+
+def test_colab_keeps_a_ledger_only_in_drive(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.colab", None)
+    with pytest.raises(ValueError, match="Colab will delete"):
+        first(**canvas())
+    drive = tmp_path / "drive" / "MyDrive" / "reports"
+    drive.mkdir(parents=True)
+    assert first(**canvas(), FOLDER=str(drive))["page"].parent == drive and files() == {}
+
+
+def test_a_page_that_could_not_be_written_comes_from_the_ledger_for_free():
+    Path("reports/Biology 2025 - After the final (en).html").mkdir()
+    with pytest.raises(OSError):
+        first(**canvas())
+    Path("bio.csv").unlink()
+    found = {}
+    exec(SHOW_AGAIN, found)
+    mean = found["earlier"].means.loc["Final", "estimate"]
+    assert abs(mean - np.mean(GRADES, axis=0)[1]) < 15 and spent() == 1
+    page = BeautifulSoup(Path("reports/again.html").read_text(encoding="utf-8"), "html.parser")
+    assert page.html["lang"] == "ja" and f"{mean:.1f}" in page.text
