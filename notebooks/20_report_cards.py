@@ -81,7 +81,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import datasets, plots, tables
-from dputil.budget import Ledger
+from dputil.budget import Ledger, format_loss
 from dputil.drawing import Drawing
 from IPython.display import HTML
 
@@ -127,7 +127,7 @@ print(f"{len(star):,} students")
 # %% [markdown]
 # Our card needs five columns. We call a student proficient at a score of 600 or more. That line is
 # our own choice for this chapter. The study writes `cauc` for white students and `afam` for Black
-# students. We put all other ethnic groups together as "other".
+# students. We put all other ethnic groups together as "other". A sixth column tells the students apart.
 
 # %%
 students = pd.DataFrame({"school": star["schoolid3"].astype(int)})
@@ -136,6 +136,7 @@ ethnicity = star["ethnicity"].map({"cauc": "white", "afam": "Black"})
 students["ethnicity"] = ethnicity.fillna("other")
 students["lunch"] = star["lunch3"].map({"non-free": "paid", "free": "free"})
 students["proficient"] = star["math3"] >= 600
+students["id"] = star.index  # STAR has one row for each student
 
 # %% [markdown]
 # The categories of each column come from a public list, as in chapter 4. The study numbered its
@@ -440,11 +441,11 @@ STATE = [("proficient",)] + [(name, "proficient") for name in SUBGROUPS]
 SCHOOLS = [("school", *names) for names in STATE]
 CARD = STATE + SCHOOLS
 first_plan = tables.Plan(COLUMNS, 1.0, CARD)
-first_plan.budget.round(2)
+first_plan.budget.map(lambda epsilon: format_loss(epsilon, 2))
 
 # %% [markdown]
-# The plan measures four tables. Their ε's add up to 1, although the rounded values add up to 1.01. We
-# can get each of our eight tables by adding cells of these four.
+# The plan measures four tables. Their ε's add up to 1. The printed values add up to a little more,
+# because `format_loss` rounds up, so that it never claims too much privacy. We can get each of our eight tables by adding cells of these four.
 #
 # Is this choice good? We release the card 100 times in each of four ways, and compare every published
 # cell with the truth. The first way measures all eight tables, at ε = 1/8 each. The second also
@@ -462,11 +463,11 @@ ways = {
 }
 up, down = rng.geometric(1 - np.exp(-1 / 8), size=(2, 100, len(truth)))
 rmse = {"equal split": np.sqrt(np.mean((up - down) ** 2))}
-coded = students.astype("category")
+coded = students.astype(dict.fromkeys(COLUMNS, "category"))
 for way, options in ways.items():
     trial, errors = tables.Plan(COLUMNS, 1.0, CARD, **options), []
     for _ in range(100):
-        noisy_tables = tables.release(coded, trial, rng).noisy
+        noisy_tables = tables.release(coded, trial, rng, student="id").noisy
         cells = [
             trial.estimator.estimate(noisy_tables, trial.layout.cells(t))
             for t in CARD
@@ -526,11 +527,12 @@ with claims():
 #
 # ## Reading the results
 #
-# Now we release the card. The seed makes this page the same on every run. A real release must not
-# have a seed, and the guarantee says so.
+# Now we release the card. `student=` names the column of identifiers. The library stops if a student
+# has two rows, or if a value is not in `COLUMNS`. The seed makes this page the same on every run. A
+# real release must not have a seed, and the guarantee says so.
 
 # %%
-result = tables.release(students, plan, rng=20)
+result = tables.release(students, plan, rng=20, student="id")
 print(result.guarantee)
 
 # %% [markdown]
@@ -599,7 +601,8 @@ print(f"Interval excludes zero: {clear.sum()}")
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "The gap in each school that is not drowned, in order of size, with its interval and its true value. Most intervals are tens of points wide and include zero."}}
 # @title Code: draw each school's gap
-exact = tables.release(students, tables.Plan(COLUMNS, np.inf, CARD))
+no_noise = tables.Plan(COLUMNS, np.inf, CARD)
+exact = tables.release(students, no_noise, student="id")
 true_gaps = exact.gaps(
     "proficient", "lunch", PAIR, by=["school"], percent=True
 )
@@ -664,7 +667,9 @@ true_share = exact.shares("proficient", by, percent=True)[
     "estimate"
 ].to_numpy()[1::2]
 runs = [
-    tables.release(coded, plan, rng).shares("proficient", by, percent=True)
+    tables.release(coded, plan, rng, student="id").shares(
+        "proficient", by, percent=True
+    )
     for _ in range(200)
 ]
 estimate, low, high, drowned = np.array(
@@ -781,18 +786,41 @@ with claims():
 # ### The real release
 #
 # A real release passes **no seed and no generator**. It is charged to a ledger, the file from
-# chapter 3 that keeps the budget. Your numbers below will differ from ours.
+# chapter 3 that keeps the budget. Start the ledger once, in a folder that lasts, and not in the
+# program that makes the release:
+#
+# ```python
+# Ledger.start("<lasting folder>/grade3.json", 1.0)
+# ```
+#
+# The release only opens that file. So it stops if the ledger is missing, or if the budget is spent.
 
-# %% tags=["nbval-ignore-output"]
+
+# %%
+def release_card(students, plan, path):
+    ledger = Ledger(path)
+    return tables.release(students, plan, student="id", ledger=ledger)
+
+
+# %% [markdown]
+# Here we only rehearse, with a rehearsal ledger in a temporary folder. For your own card, replace the
+# next cell with `folder = Path("<lasting folder>")`.
+
+# %%
 folder = Path(tempfile.mkdtemp())
-ledger = Ledger(folder / "grade3.json", epsilon=1.0, neighbors="add/remove")
-final = tables.release(students, plan, ledger=ledger)
-print(f"Budget left: {ledger.remaining.epsilon:.1f}")
+ledger = Ledger.start(folder / "grade3.json", 1.0, rehearsal=True)
+
+# %% [markdown]
+# The release spends the whole budget. It has no seed, so your numbers below will differ from ours.
+
+# %%
+final = release_card(students, plan, folder / "grade3.json")
+left = Ledger(folder / "grade3.json").remaining.epsilon
+print("Budget left:", format_loss(left, limit=True))
 
 # %% [markdown]
 # > **Caution.** We released these students hundreds of times, and printed true counts, because the
-# > STAR data is already public. With your own students, release **once**, and keep the ledger and the
-# > files in a permanent folder. Check that each student has only one row, even one who changed schools.
+# > STAR data is already public. With your own students, release **once**.
 # > Fix the categories, and the line for "proficient", before you look at the data. Don't use a line
 # > such as "above the median of these students". One new student can move the median, and so move other
 # > students to different cells. The sensitivity is then no longer 1.
@@ -832,8 +860,9 @@ print(*(folder / "report_card.csv").read_text().splitlines()[:4], sep="\n")
 # %% [markdown]
 # The first row of numbers is the whole state. A drowned row has an empty estimate.
 #
-# The web page shows the same tables. It states the guarantee, and it writes "too few to tell" in each
-# drowned cell. Publish the guarantee beside the CSV file too.
+# The web page shows the same tables. `sections` only chooses the rows: the page reads their numbers
+# from the release again, so no true count can get in. It states the guarantee, and it writes "too few
+# to tell" in each drowned cell. Publish the guarantee beside the CSV file too.
 
 # %%
 page = tables.to_html(final, sections, "Grade 3 mathematics")
@@ -850,6 +879,7 @@ HTML(
 # @title Check
 with claims():
     assert not final.guarantee.seeded and "Seeded" not in page
+    assert "removing one student" in page
     assert len(pd.read_csv(folder / "report_card.csv")) == 8 * 81
     assert (
         page.count("<td>too few to tell</td>")
@@ -897,15 +927,16 @@ def measure(names, epsilon):
 # We measure each table that the plan chose, and add up the costs.
 #
 # > **Caution.** Use this release *in place of* the one above: publishing both would cost ε = 2. OpenDP
-# > doesn't know our ledger. With real students, first call
-# > `ledger.charge("report card", epsilon=1.0, neighbors="add/remove")`.
+# > doesn't know our ledger, and this code doesn't check identifiers. With real students, check that
+# > each has one row, and then call
+# > `Ledger(path).charge("card", 1.0, neighbors="add/remove", unit="student")`.
 
 # %%
 measured, spent = {}, 0
 for names, epsilon in plan.budget.items():
     measured[names], price = measure(names, epsilon)
     spent += price
-print(f"OpenDP's total: ε = {spent:.2f}")
+print(f"OpenDP's total: ε = {format_loss(spent, 2)}")
 
 # %% [markdown]
 # OpenDP confirms that the plan costs ε = 1. Its noisy tables don't agree with each other yet.
@@ -997,7 +1028,7 @@ directory["district"] = (directory["school"] - 1) // 10
 columns = COLUMNS | {"district": list(range(8))}
 wanted = [("school", "proficient"), ("district", "lunch", "proficient")]
 nested = tables.Plan(columns, 1.0, wanted, nesting=directory)
-by_district = tables.release(students, nested, rng=20).gaps(
+by_district = tables.release(students, nested, rng=20, student="id").gaps(
     "proficient", "lunch", PAIR, by=["district"], percent=True
 )
 margins = (by_district["high"] - by_district["low"]) / 2

@@ -81,7 +81,7 @@ import numpy as np
 import pandas as pd
 import pipeline_dp as dp
 from dputil import datasets, events, local, plots
-from dputil.budget import Ledger
+from dputil.budget import Ledger, format_loss
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -114,7 +114,7 @@ for page in PAGES:
 
 # %% [markdown]
 # She changes the counts by $5 + 2 + 2 = 9$. So the noise that gives one row ε = 1 gives her ε = 9,
-# a far weaker promise. Some outputs are $e^9$, or about 8,000, times as likely with her as without
+# a far weaker promise. Some outputs are $e^9$, or over 8,000, times as likely with her as without
 # her.
 #
 # Nor can we just use nine times as much noise. Another student could have 90 rows, or 10,000. The
@@ -189,7 +189,8 @@ capped.assign(total=capped.sum(axis=1))
 # The library's `events.counts` caps the log, and then adds the noise. It takes the log, the column
 # of students, the column of groups, and ε. It calls $k$ `max_groups`, and $r$ `max_rows`. The
 # public list of groups is the `domain`. Writing `**caps` passes each entry of the dictionary as an
-# argument.
+# argument. A row whose group is not in the `domain` stops the call, unless you pass `unlisted="drop"`.
+# A group can also be a date, or a combination of several columns, such as `["page", "week"]`.
 #
 # First we check the capping alone. An infinite ε, `math.inf`, turns the noise off.
 
@@ -227,7 +228,7 @@ with claims():
 #
 # <details><summary>Answer</summary>
 #
-# A student counts once on a page, so $r = 1$. The scale is $5 \times 1 / 0.5 = 10$. The library uses
+# A student counts once on a page, so $r = 1$. The scale is $5 \times 1 / 0.5 = 10$. `events.counts` uses
 # $r = 1$ unless you set `max_rows`.
 #
 # </details>
@@ -302,7 +303,7 @@ with claims():
 # > **Caution.** Don't take a cap from the log that you will publish from. "The most that any student
 # > opened" is a fact about one student. Take the cap from the course's design, or pay for a private look
 # > at the data, as in exercise 2. Also, the library's intervals allow only for the noise. They don't allow
-# > for the rows that the cap dropped, so publish the cap beside the counts.
+# > for the rows that the cap dropped, so publish the guarantee, which names the caps.
 #
 # ## When the list is a secret
 #
@@ -426,7 +427,8 @@ found
 # %% [markdown]
 # Each row is a material, named by its number. One is a favorite of nearly everyone, and its noisy
 # count can even exceed our 357 students. The rows are sorted by number. In the order of the log,
-# the first line could reveal what the log's first student opened.
+# the first line could reveal what the log's first student opened. For a like reason, a group that is
+# named by a word is shown in lower case, however the students wrote it.
 #
 # A material that is missing may still have dozens of students. One that only just passed the
 # threshold probably had lucky noise, so its count tends to be too high.
@@ -534,7 +536,8 @@ print(f"mean: {1 + 4 * above / (above + below):.2f}")
 # %%
 ratings = datasets.load_course_evaluations()
 query = {"student": "student", "by": "lecturer", "value": "rating"}
-public = {"bounds": (1, 5), "max_groups": 25, "domain": range(1, 2161)}
+public = {"bounds": (1, 5), "domain": range(1, 2161)}
+public |= {"max_groups": 25, "max_rows": 1}
 means = events.means(ratings, **query, **public, epsilon=1.0, rng=rng)
 print(ratings["lecturer"].nunique(), "lecturers")
 print(means["estimate"].count(), "means")
@@ -771,26 +774,44 @@ with claims():
 
 # %%
 study = clicks.drop_duplicates(["id_student", "date"])
-folder = Path(tempfile.mkdtemp())  # a real one must last all term
-ledger = Ledger(folder / "course.json", epsilon=2.0, delta=1e-6)
 TERM = {"epsilon": 1.0, "days": 105, "max_rows": 60, "branching": 11}
 
 # %% [markdown]
-# Each night, the job opens the file and adds that day's rows. The log calls the first day of the term 0.
-# A real job must leave out `rng`. (Here the library combines our seed with the day's number, so each
-# night's noise is different.)
+# Before the term, start the course's ledger once, in a folder that lasts:
+#
+# ```python
+# Ledger.start("<lasting folder>/course.json", 2.0, delta=1e-6)
+# ```
+#
+# Each night, this job opens the ledger and the state file in that folder, and adds the day's rows.
+
 
 # %%
-for day in range(1, 106):
+def nightly(day, rows, folder, rng=None):
+    ledger = Ledger(folder / "course.json")
     dashboard = events.RunningTotal(
-        **TERM, path=folder / "study.json", ledger=ledger, rng=21
+        **TERM, path=folder / "study.json", ledger=ledger, rng=rng
     )
-    dashboard.add(day, study[study["date"] == day - 1], "id_student")
-print("spent:", ledger.spent.epsilon)
+    dashboard.add(day, rows, "id_student")
+    return dashboard.totals
+
 
 # %% [markdown]
-# The ledger was charged once, for all 105 days. If a night's job runs twice, the second run gets the stored
-# total and draws no new noise.
+# We rehearse the whole term in a temporary folder. Only a rehearsal ledger accepts our seed. (The
+# library combines the seed with the day's number, so each night's noise is different.) The log calls
+# the first day of the term 0.
+
+# %%
+folder = Path(tempfile.mkdtemp())
+ledger = Ledger.start(folder / "course.json", 2.0, delta=1e-6, rehearsal=True)
+for day in range(1, 106):
+    shown = nightly(day, study[study["date"] == day - 1], folder, rng=21)
+print("spent: ε =", format_loss(ledger.spent.epsilon))
+
+# %% [markdown]
+# The ledger was charged once, for all 105 days. If a night's job runs twice, the second run stops and
+# draws no new noise. The released totals stay in `dashboard.totals`. The ledger keeps them too, so it
+# refuses an older copy of the state file.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "The running total of study days over 105 days. Totals with fresh noise each day scatter very widely. The tree's totals stay close to the true line, and fall a little below it late in the term."}}
 # @title Code: draw the dashboard beside chapter 3's
@@ -803,7 +824,6 @@ def so_far(rows):
 
 whole, kept = so_far(term), so_far(term.groupby("id_student").head(60))
 fresh = kept + rng.laplace(scale=60 * 105, size=105)
-shown = dashboard.totals
 fig, ax = plt.subplots()
 ax.plot(shown.index, fresh, ".", color=plots.RED, label="noise on each total")
 ax.plot(shown["estimate"], color=plots.BLUE, label="tree, 95% interval")
@@ -834,9 +854,8 @@ with claims():
 # behind: the two printed numbers show that the cap drops about 1,000 study days.
 #
 # > **Caution.** The state file lists the students and the exact daily counts, so guard it like the
-# > log. Publish only `dashboard.totals`. Never restore an older copy of the file, because some days
-# > would get new noise. Add every day on schedule, even a day with no rows. And a student must keep
-# > one identifier all term: with a second one, she would get a second cap.
+# > log. Publish only `dashboard.totals`. Add every day on schedule, even a day with no rows. And a
+# > student must keep one identifier all term: with a second one, she would get a second cap.
 #
 # ## The same query in PipelineDP
 #
@@ -867,8 +886,9 @@ columns = dp.DataExtractors(
 )
 
 # %% [markdown]
-# PipelineDP does not know our ledger, so we first charge the ledger ourselves. Then `budget` holds the same
-# ε and δ for PipelineDP, and `engine` will run the query on this computer. The call `aggregate` only plans
+# PipelineDP does not know our ledger, so we first charge the ledger ourselves. (Ours is still the
+# rehearsal. For real students, open theirs with `Ledger(path)`.) PipelineDP caps each student, so the
+# unit is a student. Then `budget` holds the same ε and δ for PipelineDP, and `engine` will run the query on this computer. The call `aggregate` only plans
 # the query. Next, `compute_budgets` divides the budget among the planned queries. Ours is the only one, so
 # it gets everything.
 #
@@ -876,7 +896,7 @@ columns = dp.DataExtractors(
 # since it may come in the order of the log. There is no seed, so your numbers will differ.
 
 # %% tags=["nbval-ignore-output"]
-ledger.charge("favorites", epsilon=1.0, delta=1e-6, neighbors="add/remove")
+ledger.charge("favorites", 1.0, 1e-6, neighbors="add/remove", unit="student")
 budget = dp.NaiveBudgetAccountant(total_epsilon=1.0, total_delta=1e-6)
 engine = dp.DPEngine(budget, dp.LocalBackend())
 result = engine.aggregate(pairs, params, columns)
@@ -928,10 +948,6 @@ with claims():
 #
 # The common mistake is the one in our story: giving a log to a tool that expects one row for each student.
 # The results look very accurate, because the ε that they claim protects only one row.
-#
-# > **Caution.** When you read a log from a file, give `pd.read_csv` the `dtype` of each column. If
-# > pandas guesses, one student's odd value can turn a whole column of numbers into text. The
-# > text "7" is not the number 7, so everyone's groups would change, and no noise could hide it.
 #
 # ## Summary
 #

@@ -147,8 +147,7 @@ def test_several_blanks(blank_range):
 # NumPy array with one axis for each entry, in the order of the dictionary and of its lists.
 #
 # The frame `pupils` may hold the whole state. Leave out any pupil who has a missing or unlisted
-# value in one of those columns. Don't raise an error for her, since an error would show that she
-# exists.
+# value in one of those columns. That is the rule which the library calls `unlisted="drop"`.
 
 
 # %% [markdown] tags=["hints"]
@@ -715,8 +714,9 @@ def test_weighted_plans(cheapest_plan):
 #
 # 1. It keeps only each pupil's latest row, the one with the largest `entered`.
 # 2. It leaves her out if that row has a missing or unlisted value in one of `columns`.
-# 3. It makes one real release of `plan`, charged to `ledger`, and returns it. If the ledger
-#    refuses, let its error pass.
+# 3. It makes one real release of `plan`, charged to `ledger`, and returns it. Pass
+#    `student="pupil"`, so that the guarantee names a pupil and not a row. If the ledger refuses,
+#    let its error pass.
 
 
 # %% [markdown] tags=["hints"]
@@ -730,7 +730,7 @@ def publish(records, columns, plan, ledger):
     """Return the Release that tables.release makes from one row for each pupil."""
     latest = records.sort_values("entered").drop_duplicates("pupil", keep="last")
     listed = latest[list(columns)].isin(columns).all(axis=1)
-    return tables.release(latest[listed], plan, ledger=ledger)
+    return tables.release(latest[listed], plan, ledger=ledger, student="pupil")
 
 
 # %% tags=["public"]
@@ -747,7 +747,7 @@ def inspect_release(publish, rows, columns, expected, budget=100):
     records = pd.DataFrame(rows, columns=["pupil", "entered", *columns])
     plan = tables.Plan(columns, 40, [tuple(columns)])
     with tempfile.TemporaryDirectory() as folder:
-        ledger = Ledger(f"{folder}/ledger.json", epsilon=budget)
+        ledger = Ledger.start(f"{folder}/ledger.json", budget, rehearsal=True)
         result = checks.returned(publish(records, dict(columns), plan, ledger))
         spent = ledger.spent.epsilon
     assert isinstance(result, tables.Release), "not a release: return what tables.release returns"
@@ -802,8 +802,9 @@ def test_unlisted_rows(publish):
 # district's own tables, and keeps the cheapest plan. It publishes that card, and then a principal
 # asks for a second try.
 #
-# This is a rehearsal, so each run starts a new ledger. A real ledger is kept for good. The release
-# has no seed, so its rates change on every run: quote the plans, and not the rates.
+# This is a rehearsal, so each run starts a new ledger in a temporary folder. A real ledger is
+# started once, in a folder that lasts. The release has no seed, so its rates change on every run:
+# quote the plans, and not the rates.
 
 # %%
 if passes("q9"):
@@ -823,7 +824,8 @@ if passes("q9"):
         before = now.assign(school=star["schoolid1"], entered=1).dropna().astype({"school": int})
         records = pd.concat([now, before[before["school"] != now["school"][before.index]]])
         chosen = min(plans.values(), key=lambda plan: plan.epsilon)
-        ledger = Ledger(Path(tempfile.mkdtemp(), "reading.json"), epsilon=1.5 * chosen.epsilon)
+        path = Path(tempfile.mkdtemp(), "reading.json")
+        ledger = Ledger.start(path, 1.5 * chosen.epsilon, rehearsal=True)
         final = publish(records.reset_index(drop=True), COLUMNS, chosen, ledger)
         print(final.shares("proficient", ["ethnicity"], percent=True).query("proficient").round(1))
         print(final.guarantee)
