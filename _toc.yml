@@ -58,6 +58,7 @@ parts:
       - file: book/api
         sections:
           - file: book/api/budget
+          - file: book/api/intake
           - file: book/api/datasets
           - file: book/api/gradebook
           - file: book/api/stats
