@@ -278,7 +278,7 @@ with claims():
 # <details><summary>Answer</summary>
 #
 # His odds were 1. They become at most $1 \times 1.65$. As a probability, that is $1.65/2.65$, or
-# about 0.62. He is still far from sure, so this one report need not worry Mio much.
+# just under 0.63. He is still far from sure, so this one report need not worry Mio much.
 #
 # </details>
 #

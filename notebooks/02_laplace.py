@@ -77,6 +77,7 @@ import pandas as pd
 from diffprivlib.mechanisms import Geometric, Laplace
 from dputil import datasets, plots
 from dputil.audit import epsilon_lower_bound
+from dputil.budget import format_loss
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -253,8 +254,8 @@ with claims():
 
 # %% [markdown]
 # Read the last column. A low release is a little less likely with Hana, and a high release is a
-# little more likely. But the ratio never goes below 0.61, or above 1.65. Even a release of 10 is no
-# stronger evidence than a release of 3.
+# little more likely. But the ratio never goes below 0.606, or above 1.65. Even a release of 10 is
+# no stronger evidence than a release of 3.
 #
 # Those two limits are $e^{-0.5}$ and $e^{0.5}$. So one number, 0.5, describes the strongest
 # evidence that this mechanism can ever give. That number is called ε (epsilon).
@@ -291,8 +292,8 @@ with claims():
 # > **Definition: epsilon.** The number ε, which is a limit on the size of the privacy loss. A
 # > smaller ε is safer.
 #
-# At ε = 0, the output can't depend on the data at all. At ε = 0.1, $e^\varepsilon$ is about 1.1. So
-# with Hana's record, any outcome is at most about 10% more likely than without it. The exact count
+# At ε = 0, the output can't depend on the data at all. At ε = 0.1, $e^\varepsilon$ is under 1.11. So
+# with Hana's record, any outcome is at most 11% more likely than without it. The exact count
 # fits no ε, however large. It gives "3" with probability 1 in one world and 0 in the other, and no
 # multiple of 0 reaches 1.
 #
@@ -420,7 +421,7 @@ bottom.axhspan(np.exp(-0.5), np.exp(0.5), color=plots.GREEN, alpha=0.12)
 bottom.plot(outputs, ratio, color=plots.GREEN)
 bottom.text(3.2, 1.3, "allowed by\nthe definition")
 bottom.set_yticks(
-    np.exp([-0.5, 0, 0.5]), ["$e^{-ε}$ = 0.61", "1", "$e^{ε}$ = 1.65"]
+    np.exp([-0.5, 0, 0.5]), ["$e^{-ε}$ = 0.606", "1", "$e^{ε}$ = 1.65"]
 )
 bottom.set(
     xlabel="Released count",
@@ -469,7 +470,7 @@ with claims():
 # <details><summary>Answer</summary>
 #
 # The scale is $100/2 = 50$. The release needs a noise of 14 with Hana, and 62 without her. The
-# ratio is $e^{(62 - 14)/50} = e^{0.96}$, or about 2.6. That is within the limit $e^2$, which is
+# ratio is $e^{(62 - 14)/50} = e^{0.96}$, or about 2.62. That is within the limit $e^2$, which is
 # about 7.4. Only a student who scored 100 can reach the limit.
 #
 # </details>
@@ -537,7 +538,7 @@ with claims():
 # odds between two neighbors by at most $e^\varepsilon$**.
 #
 # For example, a prior of 50% has odds of 1. At ε = 0.5, the odds can rise to 1.65. That is a
-# probability of $1.65/2.65$, or 62%. The function follows the same steps.
+# probability of $1.65/2.65$, or 62.3%. The function follows the same steps.
 
 
 # %%
@@ -549,26 +550,26 @@ def highest_posterior(prior, epsilon):
 
 # %% [markdown]
 # Here is his highest possible posterior, in percent. Each row is an ε, and each column is a prior.
+# We round a limit on an attacker *up*, so that the promise stays true. `format_loss` does that.
 
 # %%
 epsilons = np.array([0.1, 0.5, 1, 3, 10])
 beliefs = pd.DataFrame(index=pd.Index(epsilons, name="ε"))
 for prior in [0.01, 0.1, 0.5]:
     beliefs[f"from {prior:.0%}"] = 100 * highest_posterior(prior, epsilons)
-beliefs.round(1)
+beliefs.map(format_loss, decimals=1)
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert beliefs.loc[[0.1, 0.5, 1], "from 50%"].round(1).tolist() == [
-        52.5,
-        62.2,
-        73.1,
-    ]
+    even = beliefs.loc[[0.1, 0.5, 1], "from 50%"].map(
+        lambda x: format_loss(x, 1)
+    )
+    assert even.tolist() == ["52.5", "62.3", "73.2"]
     assert beliefs.loc[10, "from 1%"] > 99
 
 # %% [markdown]
-# At ε = 0.1, an attacker who starts at 50% can become 52.5% sure. At ε = 1, he can reach 73.1%. At
+# At ε = 0.1, an attacker who starts at 50% can become 52.5% sure. At ε = 1, he can reach 73.2%. At
 # ε = 10, even a prior of 1% can turn into near certainty. The figure shows every prior, and also
 # how far his belief can fall.
 
@@ -685,8 +686,9 @@ def draw(epsilon):
     ax.set(
         xlabel="Released count", ylabel="Density", xlim=(4, 17), ylim=(0, 1.55)
     )
+    percent = format_loss(100 * right, 0)
     ax.set_title(
-        f"Margin ±{np.log(20) / epsilon:.1f}. Right guesses: {right:.0%}"
+        f"Margin ±{np.log(20) / epsilon:.1f}. Right guesses: {percent}%"
     )
     ax.legend(loc="upper left")
     return fig
@@ -947,7 +949,8 @@ candidates = {
 }
 
 # %% [markdown]
-# Each one runs 20,000 times on each of the two gradebooks.
+# Each one runs 20,000 times on each of the two gradebooks. To keep "at least" true, we pass
+# `limit=True`, which makes `format_loss` round *down*.
 
 # %%
 found = {}
@@ -955,7 +958,7 @@ for name, candidate in candidates.items():
     found[name] = epsilon_lower_bound(
         candidate, with_hana, without_hana, trials=20_000
     )
-    print(f"{name}: ε is at least {found[name]:.2f}")
+    print(f"{name}: ε is at least", format_loss(found[name], 2, limit=True))
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1063,7 +1066,7 @@ def uniform_mechanism(scores):
 bound = epsilon_lower_bound(
     uniform_mechanism, with_hana, without_hana, trials=20_000
 )
-print(f"ε is at least {bound:.1f}")
+print("ε is at least", format_loss(bound, 1, limit=True))
 
 ends = {}
 for world, scores in [("without", without_hana), ("with", with_hana)]:

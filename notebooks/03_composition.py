@@ -78,6 +78,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import datasets, plots, stats
+from dputil.budget import format_loss
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -466,7 +467,7 @@ with claims():
 #
 # A rule gives an upper limit on the true ε. The audit of chapter 2 gives a lower limit. If the two
 # are close, we know the true ε well. The table has a row for one count, and then a row for each
-# rule. Every noisy count uses ε = 0.5.
+# rule. Every noisy count uses ε = 0.5. The audits are rounded down.
 
 # %% tags=["hide-input"]
 # @title Code: audit five releases
@@ -493,7 +494,7 @@ for label, (release, other, rule) in cases.items():
         release, [10, 7], other, trials=20_000, confidence=0.99
     )
     audits.loc[label] = rule, bound
-audits.round(2)
+audits.map(format_loss, decimals=2, limit=True)
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -597,15 +598,13 @@ except diffprivlib.utils.BudgetError:
 # The committee now asks another analyst, who uses this book's library, `dputil`. Its function
 # `stats.mean_interval` releases a noisy mean.
 # ([Chapter 5, Class statistics](05_class_statistics.ipynb) explains how. Here we need only its
-# cost.) We give it the scores, an ε of 0.5, the public bounds, and our kind of neighbors. The line
+# cost.) We give it the scores, an ε of 0.5 and the public bounds. The line
 # `with accountant:` asks diffprivlib to *charge* every release inside that block to the accountant.
 # To charge a release is to add its cost to the total.
 
 # %%
 with accountant:
-    mean = stats.mean_interval(
-        averages, 0.5, (0, 100), rng=rng, neighbors="add/remove"
-    )
+    mean = stats.mean_interval(averages, 0.5, (0, 100), rng=rng)
 print(f"Released mean: {mean.estimate:.1f}")
 print(f"The accountant's total: {accountant.total()[0]:.2f}")
 
@@ -629,50 +628,62 @@ with claims():
 # > **Definition: ledger.** A file that holds a privacy budget, and lists every release that has been
 # > charged to it.
 #
-# Let us run the term again with `dputil`'s `Ledger`. We may start again from zero only because these
-# students are fictional. We give the ledger a file, a budget, and the kind of neighbors that the
-# budget is for.
+# A ledger is *started* once, with a file and a budget. For real students, that is this line:
+#
+# `Ledger.start("<lasting folder>/cohort.json", epsilon=1.0)`
+#
+# Every later notebook only *opens* it, with `Ledger(path)`, where `path` names the same file.
+# Starting it twice is an error, and so is opening a file that isn't there. So a moved file doesn't
+# become a new budget.
+#
+# > **Caution.** **Keep a real ledger in a lasting folder**, and back it up. Everyone who publishes
+# > about these students must use that same file. Colab deletes its own files, so keep a real ledger
+# > elsewhere. A new file doesn't give the students their privacy back.
+#
+# Our students are fictional, so we may run their term again from zero, as a *rehearsal*. We keep its
+# ledger in a temporary folder. Only a rehearsal ledger accepts a release with a seed.
 
 # %%
 from dputil.budget import BudgetError, Ledger
 
-folder = tempfile.TemporaryDirectory()
-path = Path(folder.name) / "cohort.json"
-ledger = Ledger(path, epsilon=1.0, neighbors="add/remove")
-print(f"Left: {ledger.remaining.epsilon:.2f}")
+folder = Path(tempfile.mkdtemp())
+path = folder / "rehearsal.json"
+ledger = Ledger.start(path, epsilon=1.0, rehearsal=True)
+print("Left:", format_loss(ledger.remaining.epsilon, limit=True))
 
 # %% [markdown]
-# > **Caution.** Our file is in a new temporary folder, so that you can run this notebook twice.
-# > **Keep a real ledger in a permanent file**, and back it up. Everyone who publishes about these
-# > students must use that same file. Colab deletes its own files, so keep a real ledger elsewhere.
-# > A new file doesn't give the students their privacy back.
+# The budget is for add/remove neighbors, which are the default. We print what is left rounded down,
+# and what is spent rounded up.
 #
 # ### A release made with dputil
 #
 # Pass the ledger as `ledger=`. The function charges the ledger first, and only then draws the noise.
-
-
-# %%
-def release_mean(scores, epsilon, ledger, neighbors="add/remove"):
-    return stats.mean_interval(
-        scores, epsilon, (0, 100), rng=rng, neighbors=neighbors, ledger=ledger
-    )
-
-
-# %% [markdown]
 # We release the mean math score at ε = 0.25. The result states its own guarantee, and we print it
 # in short lines. Because we passed `rng`, the guarantee warns that this result is not for release.
 
 # %%
-math_mean = release_mean(exams["math_score"], 0.25, ledger)
+math_mean = stats.mean_interval(
+    exams["math_score"], 0.25, (0, 100), rng=rng, ledger=ledger
+)
 print(f"Released mean: {math_mean.estimate:.1f}")
 print(textwrap.fill(str(math_mean.guarantee), 44))
-print(f"Spent: {ledger.spent.epsilon:.2f}")
+print("Spent:", format_loss(ledger.spent.epsilon))
 
 # %% [markdown]
-# The ledger has charged 0.25. (The guarantee mentions a list of groups, because the library can
-# also release a mean for each of several groups. We have only one.)
+# The ledger has charged 0.25. The guarantee says "row", because the function sees only scores, and
+# can't check whose they are. Each of our students has one row, so it protects a student. (It
+# mentions a list of groups, because the library can also release a mean for each of several groups.)
 #
+# **This is the function to copy for a real release.** It opens a ledger that was started earlier,
+# and it passes no seed and no generator.
+
+
+# %%
+def release_mean(scores, epsilon, path):
+    return stats.mean_interval(scores, epsilon, (0, 100), ledger=Ledger(path))
+
+
+# %% [markdown]
 # ### A release made with another library
 #
 # The ledger can't see other libraries, so you must tell it. Call `charge` *before* you make the
@@ -682,7 +693,7 @@ print(f"Spent: {ledger.spent.epsilon:.2f}")
 # %%
 ledger.charge("reading counts", epsilon=0.25, neighbors="add/remove")
 reading_counts = publish(exams["reading_score"], 0.25)
-print(f"Spent: {ledger.spent.epsilon:.2f}")
+print("Spent:", format_loss(ledger.spent.epsilon))
 
 # %% [markdown]
 # The ledger always adds, and knows nothing of rule 3. If several add/remove releases are about
@@ -695,7 +706,7 @@ print(f"Spent: {ledger.spent.epsilon:.2f}")
 
 # %%
 ledger.record("dashboard", epsilon=0.2, neighbors="add/remove")
-print(f"Spent: {ledger.spent.epsilon:.2f}")
+print("Spent:", format_loss(ledger.spent.epsilon))
 ledger.entries[["what", "epsilon"]]
 
 # %% [markdown]
@@ -705,10 +716,10 @@ ledger.entries[["what", "epsilon"]]
 
 # %%
 try:
-    release_mean(averages, 0.5, ledger)
+    release_mean(averages, 0.5, path)
 except BudgetError as error:
     print(textwrap.fill(str(error), 44))
-print(f"Spent: {ledger.spent.epsilon:.2f}")
+print("Spent:", format_loss(ledger.spent.epsilon))
 
 # %% [markdown]
 # This time the release is refused. No noise was drawn, nothing was released, and nothing was
@@ -718,8 +729,8 @@ print(f"Spent: {ledger.spent.epsilon:.2f}")
 # The total is in the file. Next week, another notebook can open the same path and continue from it.
 
 # %%
-next_week = Ledger(path, epsilon=1.0, neighbors="add/remove")
-print(f"Left: {next_week.remaining.epsilon:.2f}")
+next_week = Ledger(path)
+print("Left:", format_loss(next_week.remaining.epsilon, limit=True))
 
 # %% [markdown]
 # ### The two kinds of neighbors
@@ -730,22 +741,25 @@ print(f"Left: {next_week.remaining.epsilon:.2f}")
 
 # %%
 try:
-    release_mean(averages, 0.1, ledger, neighbors="replace")
+    stats.mean_interval(
+        averages, 0.1, (0, 100), neighbors="replace", ledger=ledger
+    )
 except BudgetError as error:
     print(textwrap.fill(str(error), 44))
 
 # %% [markdown]
-# Don't get around this by opening a replace ledger beside the first. Two ledgers for the same
+# Don't get around this by starting a replace ledger beside the first. Two ledgers for the same
 # students would let you spend two budgets. But a school whose list of students is public can keep a
 # replace ledger from the start. Such a ledger accepts both kinds of release, but it charges an
 # add/remove release twice its ε.
 
 # %%
-other_path = Path(folder.name) / "another_school.json"
-other = Ledger(other_path, epsilon=1.0, neighbors="replace")
+other = Ledger.start(
+    folder / "another_school.json", 1.0, neighbors="replace", rehearsal=True
+)
 for kind in ["replace", "add/remove"]:
-    release_mean(averages, 0.1, other, neighbors=kind)
-    print(f"After 0.1 for {kind}: {other.spent.epsilon:.1f} spent")
+    stats.mean_interval(averages, 0.1, (0, 100), neighbors=kind, ledger=other)
+    print(f"After 0.1 for {kind}: {format_loss(other.spent.epsilon)} spent")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -850,7 +864,7 @@ print("Δ₂:", np.sqrt((change**2).sum()))
 # $$\sigma = \frac{\Delta_2 \sqrt{2 \ln(1.25/\delta)}}{\varepsilon}.$$
 #
 # Let the whole quiz have ε = 0.5, and $\delta = 10^{-5}$. The square root in the formula is then
-# about 4.84. For four questions, σ is 2 × 4.84 / 0.5, or about 19. The next cell compares σ with
+# about 4.84. For four questions, σ is 2 × 4.84 / 0.5, or about 19.4. The next cell compares σ with
 # the standard deviation of Laplace noise, which is $\sqrt{2}\,\Delta/\varepsilon$.
 
 # %%
@@ -859,7 +873,7 @@ factor = np.sqrt(2 * np.log(1.25 / DELTA))
 for k in [4, 100]:
     laplace = np.sqrt(2) * k / EPSILON
     gaussian = np.sqrt(k) * factor / EPSILON
-    print(f"{k} counts: Laplace {laplace:.0f}, Gaussian {gaussian:.0f}")
+    print(f"{k} counts: Laplace {laplace:.1f}, Gaussian {gaussian:.1f}")
 
 # %% [markdown]
 # For 4 counts, the Laplace noise is smaller. For 100 counts, the Gaussian noise is much smaller.
@@ -942,11 +956,11 @@ def advanced(k, each):
     return luck + average
 
 
-print(f"100 releases: basic 10, advanced {advanced(100, 0.1):.2f}")
+print("100 releases: basic 10, advanced", format_loss(advanced(100, 0.1), 2))
 
 # %% [markdown]
-# For 100 releases, the first term is about 4.8 and the second about 1.05. Their total, 5.85, is
-# well below 10.
+# For 100 releases, the first term is about 4.8 and the second about 1.05. Their total, rounded
+# up, is 5.86. That is well below 10.
 #
 # The other two methods use the actual shape of the noise. The privacy loss of a release is a random
 # number, because the answer is random.
@@ -977,11 +991,11 @@ def total_epsilon(k, each):
 
 
 # %% [markdown]
-# Here are the four totals for 1, 10 and 100 releases.
+# Here are the four totals for 1, 10 and 100 releases, each rounded up.
 
 # %%
 few = pd.DataFrame({k: total_epsilon(k, 0.1) for k in [1, 10, 100]})
-few.rename_axis(columns="releases").round(2)
+few.rename_axis(columns="releases").map(format_loss, decimals=2)
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Total epsilon against the number of releases for four accounting methods. Basic composition is a straight line. Advanced composition starts above it and crosses below near 30 releases. R\u00e9nyi and PLD accounting are lowest, PLD slightly below R\u00e9nyi."}}
 # @title Code: draw the four totals
@@ -1000,7 +1014,8 @@ plt.show()
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert totals.loc[100].round(2).tolist() == [10, 5.85, 4.53, 4.22]
+    hundred = [format_loss(total, 2) for total in totals.loc[100]]
+    assert hundred == ["10.00", "5.86", "4.54", "4.23"]
     ten = totals.loc[10]
     assert ten["advanced"] > ten["basic"] > 0.98 * ten["PLD"]
     whole = pld.privacy_loss_distribution.from_discrete_laplace_mechanism(
@@ -1014,7 +1029,7 @@ with claims():
     assert ten["PLD"] > 0.98 and (totals.idxmin(axis=1) == "PLD").all()
 
 # %% [markdown]
-# **Figure 3.5.** The same 100 releases cost 10 by basic composition, and 4.22 by PLD accounting. For
+# **Figure 3.5.** The same 100 releases cost 10 by basic composition, and 4.23 by PLD accounting. For
 # ten releases there is almost nothing to gain, and advanced composition is worse than adding up.
 #
 # The noise is the same on all four lines, and so is the students' real protection. Only our proof
@@ -1060,8 +1075,8 @@ with claims():
 # - Releases about disjoint groups cost only the largest of their ε's.
 # - A secret that $k$ students share is protected only with $k\varepsilon$. An ε for add/remove
 #   neighbors gives 2ε for replace neighbors, and there is no conversion back.
-# - Keep one ledger in a permanent file. Pass it to every `dputil` release, and charge it yourself
-#   for any other release.
+# - Start one ledger, once, in a lasting folder. Pass it to every `dputil` release, and charge it
+#   yourself for any other release.
 # - With a tiny δ, the noise needed for $k$ releases grows like $\sqrt{k}$, and not like $k$.
 #
 # Next, [chapter 4, A grade histogram](04_grade_histogram.ipynb) uses these rules on one chart.
@@ -1098,7 +1113,7 @@ with claims():
 # @title Solution: the code
 methods = pd.Series(total_epsilon(500, 1.0))
 methods["short form"] = 2 * np.sqrt(2 * 500 * np.log(1 / DELTA))
-methods.round(1).to_frame("total ε")
+methods.to_frame("total ε").map(format_loss, decimals=1)
 
 # %% tags=["remove-cell"]
 # @title Check

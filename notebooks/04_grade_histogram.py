@@ -70,6 +70,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import datasets, plots
+from dputil.budget import format_loss
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -475,7 +476,7 @@ plots.slider(
 #
 # $$\varepsilon = \frac{\ln(K/\beta)}{t}.$$
 #
-# Here are all three for $t = 4$ students and $\beta = 0.05$.
+# Here are all three for $t = 4$ students and $\beta = 0.05$, rounded up.
 
 # %%
 t, beta, K = 4, 0.05, len(GRADES)
@@ -484,7 +485,7 @@ needed = {
     "one bar": np.log(1 / beta) / t,
     "all bars": np.log(K / beta) / t,
 }
-pd.Series(needed).round(2).to_frame("ε")
+pd.Series(needed).to_frame("ε").map(format_loss, decimals=2)
 
 # %% [markdown]
 # To compare the three, we ask how often *all six* bars come within 4 students of the truth.
@@ -494,17 +495,23 @@ all_within = {}
 for promise, epsilon in needed.items():
     misses = abs(release(copies, epsilon, rng) - counts)
     all_within[promise] = np.mean(misses.max(axis=1) <= t)
-    print(f"ε = {epsilon:.2f}: {all_within[promise]:.0%} of charts")
+    print(
+        f"ε = {format_loss(epsilon, 2)}: {all_within[promise]:.0%} of charts"
+    )
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert np.round(list(needed.values()), 2).tolist() == [0.35, 0.75, 1.2]
+    assert [format_loss(e, 2) for e in needed.values()] == [
+        "0.36",
+        "0.75",
+        "1.20",
+    ]
     assert all_within["typical error"] < 0.5 and all_within["all bars"] > 0.945
 
 # %% [markdown]
 # "Wrong by about four" and "nearly always within four in every bar" are very different promises.
-# The first needs ε = 0.35, and most of its charts still have a bar that misses by more than four.
+# The first needs ε = 0.36, and most of its charts still have a bar that misses by more than four.
 # The second needs ε = 1.2.
 #
 # Decide which promise you mean. Then ask whether your students would accept the ε that it needs. If
@@ -536,8 +543,8 @@ with claims():
 # reverses the counts, to put A first.
 #
 # **This is the cell to copy for a real release.** It passes no seed and no generator, so its result
-# changes on every run. With real students, charge its ε to chapter 3's ledger first, and run it
-# only once.
+# changes on every run. With real students, run it only once. First open the lasting ledger of
+# chapter 3, and pay: `Ledger(path).charge("grades", 0.5, neighbors="add/remove")`.
 
 # %% tags=["nbval-ignore-output"]
 from diffprivlib.tools import histogram
@@ -818,15 +825,16 @@ plt.show()
 
 # %% tags=["hide-input", "shimizu-figure-2"]
 # @title Code: compare the three numbers
-ours = [mse(released, counts), np.log(1 / 0.05) / 0.25, np.exp(0.25)]
+largest_ratio = float(format_loss(np.exp(0.25), 2))
+ours = [mse(released, counts), np.log(1 / 0.05) / 0.25, largest_ratio]
 pd.DataFrame(
     {"paper": [5.2, 12.0, 1.28], "ours": ours},
     index=["MSE of one release", "95% error bound", "largest ratio"],
 ).round(2)
 
 # %% [markdown]
-# The last two come from formulas, and they agree. The MSE depends on the noise that was drawn, and
-# ours is far larger. How often is a release as good as the paper's?
+# The last two come from formulas, and they agree, except that we round the ratio up. The MSE depends
+# on the noise that was drawn, and ours is far larger. How often is a release as good as the paper's?
 
 # %%
 print(f"MSE of 5.2 or less: {np.mean(many_mses <= 5.2):.1%}")
@@ -871,7 +879,7 @@ plt.show()
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(ours[1], 1) == 12.0 and round(ours[2], 2) == 1.28
+    assert round(ours[1], 1) == 12.0 and 1.28 < np.exp(0.25) < ours[2] == 1.29
     assert np.mean(single[:5]) > 16 > np.mean(single[-5:])
     assert (np.diff(single) > 0).any()
     assert (errors.quantile(0.95) > 10 * errors.quantile(0.05)).all()

@@ -77,6 +77,7 @@ import numpy as np
 import pandas as pd
 import scipy.stats
 from dputil import datasets, plots, stats
+from dputil.budget import format_loss
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -291,23 +292,26 @@ rng = np.random.default_rng(5)  # only so that this page can be tested
 # releases the better pair of sums. It counts the sums in tiny whole steps and adds geometric noise,
 # so that the last digits can't leak. It also keeps its results within the bounds.
 #
-# Give it a list of groups of scores, then ε and the bounds. Each student must have only one score,
-# in only one group. The function can't check that, and its ε depends on it. Don't drop a student
-# whose score is missing, because the exact $n$ would then show that. Give her a value that you fixed
-# in advance, or use the add/remove neighbors of a later section.
+# Give it a list of groups of scores, then ε and the bounds. It sees only the scores, so its guarantee
+# is for one *row*. That protects a student if she has only one score, in only one group.
+#
+# By default, the library uses add/remove neighbors, which keep $n$ secret too. A later section
+# explains how. **For a real release, keep that default**, unless the list of students is public.
+# To match our own code, we ask for `neighbors="replace"`. Then don't drop a student whose score is
+# missing, because the exact $n$ would show that. Give her a value that you fixed in advance.
 #
 # The function returns one summary for each group, and each summary states its own guarantee. Our
 # list has one group, so we take summary `[0]`.
 
 # %%
-summary = stats.summarize([cohort], 1.0, BOUNDS, rng)[0]
+summary = stats.summarize([cohort], 1.0, BOUNDS, rng, neighbors="replace")[0]
 print(f"Mean: {summary.mean:.1f}. s: {summary.std:.1f}.")
 print(textwrap.fill(str(summary.guarantee), 44))
 
 # %% [markdown]
 # > **Caution.** We pass `rng` so that this page can be tested, and the guarantee says so. For a real
-# > release, pass nothing: no seed and no generator. Always pass the bounds, and take them from the
-# > rules of the exam, never from the scores.
+# > release, pass nothing: no seed and no generator. Take the bounds from the rules of the exam,
+# > never from the scores.
 #
 # Now we compare three methods: `split_budget` ("split"), `better_pair` ("pair") and the library.
 # Each makes 2,000 releases at ε = 1. The table shows the range that holds 90% of them.
@@ -316,7 +320,9 @@ print(textwrap.fill(str(summary.guarantee), 44))
 # %% tags=["hide-input"]
 # @title Code: make 2,000 releases by each method
 def by_library(scores, epsilon, rng):
-    (released,) = stats.summarize([scores], epsilon, BOUNDS, rng)
+    (released,) = stats.summarize(
+        [scores], epsilon, BOUNDS, rng, neighbors="replace"
+    )
     return released.mean, released.std
 
 
@@ -509,7 +515,7 @@ with claims():
 
 # %% [markdown]
 # No answer becomes more than 3.8 times as likely. The promise at ε = 2 allows any ratio between
-# $e^{-2} = 0.14$ and $e^2 = 7.4$, and all six ratios are in that range. Three steps show that this
+# $e^{-2} = 0.135$ and $e^2 = 7.4$, and all six ratios are in that range. Three steps show that this
 # always happens.
 #
 # 1. One student changes a utility by at most $\Delta$. So she multiplies or divides each weight by
@@ -622,7 +628,7 @@ for student in range(30):
 
 print(f"Average error, ours: {chances @ misses:.1f}")
 print(f"Average error, library: {misses[draws].mean():.1f}")
-print(f"Largest privacy loss at ε = 1: {loss:.2f}")
+print(f"Largest privacy loss at ε = 1: {format_loss(loss, 2)}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -738,7 +744,8 @@ def cautious_s(summary):
     return np.sqrt(max(summary.variance, 0) + summary.variance_noise)
 
 
-study = stats.summarize([cohort[:200]], 0.5, BOUNDS, rng)[0]
+sample = cohort[:200]
+study = stats.summarize([sample], 0.5, BOUNDS, rng, neighbors="replace")[0]
 print(f"Released mean: {study.mean:.1f}")
 print(f"Released variance: {study.variance:.0f}")
 print(f"Its typical noise: {study.variance_noise:.0f}")
@@ -788,7 +795,9 @@ def intervals(n, epsilon, studies):
     ordinary, aware = [], []
     t = scipy.stats.t.ppf(0.975, n - 1)
     for sample in rng.choice(cohort, (studies, n)):
-        result = stats.mean_interval(sample, epsilon, BOUNDS, rng=rng)
+        result = stats.mean_interval(
+            sample, epsilon, BOUNDS, rng=rng, neighbors="replace"
+        )
         half = t * sample.std(ddof=1) / np.sqrt(n)
         ordinary.append((result.estimate - half, result.estimate + half))
         aware.append((result.low, result.high))
@@ -926,8 +935,8 @@ with claims():
 # %%
 pairs = []
 for _ in range(5):
-    group_a, group_b = rng.choice(cohort, (2, 200))
-    test = stats.t_test(group_a, group_b, 0.5, BOUNDS, rng)
+    a, b = rng.choice(cohort, (2, 200))
+    test = stats.t_test(a, b, 0.5, BOUNDS, rng, neighbors="replace")
     s_a, s_b = cautious_s(test.groups[0]), cautious_s(test.groups[1])
     ours = p_value(test.estimate, s_a, s_b, 200, 0.5)
     pairs.append({"gap": test.estimate, "our p": ours, "library": test.pvalue})
@@ -952,7 +961,7 @@ with claims():
 def false_positives(n, epsilon, studies=1000):
     a, b = rng.choice(cohort, (2, studies, n))
     results = [
-        stats.t_test(x, y, epsilon, BOUNDS, rng)
+        stats.t_test(x, y, epsilon, BOUNDS, rng, neighbors="replace")
         for x, y in zip(a, b, strict=True)
     ]
     gaps = np.array([result.estimate for result in results])
@@ -994,11 +1003,13 @@ with claims():
 # Noor's report was too small and too noisy to answer the question. Our cohort is larger, and some
 # of its students took a preparation course. We compare them with the others, in one release at
 # ε = 1. A p-value doesn't say how large a gap is, so we also ask for an interval. In the code, `~`
-# swaps `True` and `False`, so `~took` picks the students who didn't take the course.
+# swaps `True` and `False`, so `~took` picks the students who didn't take the course. Writing
+# `*groups` passes the two groups as two arguments. We take the course's list of students to be public.
 
 # %%
 took = (exams["test_preparation_course"] == "completed").to_numpy()
-private = stats.t_test(cohort[took], cohort[~took], 1.0, BOUNDS, rng)
+groups = cohort[took], cohort[~took]
+private = stats.t_test(*groups, 1.0, BOUNDS, rng, neighbors="replace")
 gap = private.interval()
 print(f"p = {private.pvalue:.0e}")
 print(f"Gap: {gap.estimate:.1f} points ({gap.low:.1f} to {gap.high:.1f})")
@@ -1023,8 +1034,7 @@ print(f"Effect size: {d.estimate:.2f} ({d.low:.2f} to {d.high:.2f})")
 
 # %% tags=["hide-input"]
 # @title Code: the answer without noise, and 100 other releases
-groups = cohort[took], cohort[~took]
-exact = stats.t_test(*groups, np.inf, BOUNDS)
+exact = stats.t_test(*groups, np.inf, BOUNDS, neighbors="replace")
 print(f"Without noise: p = {exact.pvalue:.0e}")
 for name, found, digits in [
     ("Gap", exact.interval(), 1),
@@ -1032,7 +1042,10 @@ for name, found, digits in [
 ]:
     low, high = f"{found.low:.{digits}f}", f"{found.high:.{digits}f}"
     print(f"{name}: {found.estimate:.{digits}f} ({low} to {high})")
-repeats = [stats.t_test(*groups, 1.0, BOUNDS, rng).pvalue for _ in range(100)]
+repeats = [
+    stats.t_test(*groups, 1.0, BOUNDS, rng, neighbors="replace").pvalue
+    for _ in range(100)
+]
 print(f"Other releases with p < 0.05: {np.sum(np.less(repeats, 0.05))} of 100")
 
 # %% tags=["remove-cell"]
@@ -1052,8 +1065,8 @@ with claims():
 # ## Several groups, when membership is secret
 #
 # Do scores differ with the parents' education? A student's family background is as private as her
-# score. So we switch to **add/remove** neighbors, which protect her whole record. Only the bounds
-# and the list of six levels of education are public. The levels run from an unfinished high school
+# score. So we switch to the library's default, **add/remove** neighbors, which protect her whole
+# record. Only the bounds and the list of six levels of education are public. The levels run from an unfinished high school
 # to a master's degree.
 #
 # Now the size of each group is secret too. So each group needs three numbers: $n$, $\sum x$ and
@@ -1127,7 +1140,7 @@ by_level = [cohort[education == level] for level in LEVELS]
 # least as large as ours.
 
 # %%
-anova = stats.anova(by_level, 1.0, BOUNDS, rng, neighbors="add/remove")
+anova = stats.anova(by_level, 1.0, BOUNDS, rng)
 print(f"p = {anova.pvalue:.5f}")
 
 # %% [markdown]
@@ -1136,10 +1149,7 @@ print(f"p = {anova.pvalue:.5f}")
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "The released mean score and its 95% interval for six levels of parental education, beside the exact means. Scores tend to rise with education, and the smallest group has the widest interval."}}
 # @title Code: draw the six means, and make 100 other releases
-repeats = [
-    stats.anova(by_level, 1.0, BOUNDS, rng, neighbors="add/remove").pvalue
-    for _ in range(100)
-]
+repeats = [stats.anova(by_level, 1.0, BOUNDS, rng).pvalue for _ in range(100)]
 print(f"Other releases with p < 0.05: {np.sum(np.less(repeats, 0.05))} of 100")
 
 found = [group.interval() for group in anova.groups]
@@ -1236,10 +1246,10 @@ plan
 # %% tags=["hide-input"]
 # @title Code: simulate the power of each plan
 def power(n, epsilon, studies):
-    higher = rng.normal(55, 15, (studies, n))
-    lower = rng.normal(50, 15, (studies, n))
+    higher = rng.normal(55, 15, (studies, n)).clip(*BOUNDS)
+    lower = rng.normal(50, 15, (studies, n)).clip(*BOUNDS)
     tests = [
-        stats.t_test(a, b, epsilon, BOUNDS, rng)
+        stats.t_test(a, b, epsilon, BOUNDS, rng, neighbors="replace")
         for a, b in zip(higher, lower, strict=True)
     ]
     return 100 * np.mean([test.pvalue < 0.05 for test in tests])
@@ -1373,14 +1383,17 @@ with claims():
 #
 # Choose the bounds of that difference before you look. Bounds of −100 and 100 never clip anything.
 # Bounds of −25 and 25 are a guess that needs only a quarter of the noise, and any difference beyond
-# them is clipped.
+# them is clipped. We clip on purpose, so we pass `outside="clip"`. Otherwise the library stops if over
+# 1% of the values are outside the bounds, because that often means a wrong scale.
 #
 # </details>
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
 differences = exams["reading_score"] - exams["writing_score"]
-paired = stats.mean_interval(differences, 1.0, bounds=(-25, 25), rng=rng)
+paired = stats.mean_interval(
+    differences, 1.0, (-25, 25), rng=rng, outside="clip"
+)
 print(f"Reading minus writing: {paired.estimate:.1f}")
 print(f"95% interval: {paired.low:.1f} to {paired.high:.1f}")
 
@@ -1392,15 +1405,15 @@ with claims():
 
 # %% [markdown]
 # **4. Judge.** A counselor compares the scores of students who did and did not use the counseling
-# service. She calls `stats.t_test` with its default neighbors, which are replace neighbors. She
+# service. She calls `stats.t_test` with `neighbors="replace"`, copied from this chapter. She
 # publishes the result, with both group sizes, as "private at ε = 1". Is it?
 #
 # <details><summary>Solution</summary>
 #
-# The scores are protected, but the more sensitive fact is not. The default treats membership as
-# public. If she publishes again after one student leaves, the exact sizes show whether that student
+# The scores are protected, but the more sensitive fact is not. Replace neighbors treat membership
+# as public. If she publishes again after one student leaves, the exact sizes show whether that student
 # had counseling. Leaving out the sizes doesn't help, because the noise and the intervals depend on
-# them. She should pass `neighbors="add/remove"`, and publish the noisy sizes.
+# them. She should keep the default, add/remove neighbors, and publish the noisy sizes.
 #
 # </details>
 #

@@ -85,7 +85,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import audit, datasets, plots, tables
-from dputil.budget import Ledger, statement
+from dputil.budget import Ledger, format_loss, statement
 from dputil.core import generator
 from dputil.drawing import Drawing
 
@@ -491,13 +491,15 @@ def summarize(noisy, edges):
 # ### On real students
 #
 # We use engineering students in Colombia (Delahoz-Dominguez and others, 2020). The column `g_sc` is
-# their overall score on a national test, on a scale from 0 to 300. We treat each row as one student.
+# their overall score on a national test, on a scale from 0 to 300. The column `cod_spro` identifies
+# a student. A few students have two rows, which our experiments ignore and our release will not.
 
 # %%
 records = datasets.load_engineering_students()
 names = records["academic_program"].str.removesuffix(" ENGINEERING")
 students = pd.DataFrame({"program": names.str.lower()})
 students["score"] = records["g_sc"]
+students["id"] = records["cod_spro"]
 
 # %% [markdown]
 # We picked eight programs of very different sizes for this lesson. A real release takes its list
@@ -633,7 +635,7 @@ for mechanism in [
 ]:
     bound = audit.epsilon_lower_bound(mechanism, smaller, larger, trials=3000)
     bounds.loc[mechanism.__name__] = bound
-bounds.round(2)
+bounds.map(format_loss, decimals=2, limit=True)
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -666,16 +668,16 @@ with claims():
 #
 # But "Hana scored low" and "Hana did not" are *two* steps apart. We remove one record and add
 # another. So the factor is $e^{2\varepsilon}$, and we need $e^{2\varepsilon} \le 9$. We take the
-# natural logarithm and divide by 2.
+# natural logarithm and divide by 2. The result is a limit on what we may spend, so we round it down.
 
 # %%
 before, after = 0.10, 0.50
 factor = (after / (1 - after)) / (before / (1 - before))
 largest = np.log(factor) / 2
-print(f"ε may be at most {largest:.2f}")
+print("ε may be at most", format_loss(largest, 2, limit=True))
 
 # %% [markdown]
-# This limit of 1.10 is for **all** releases about these students together. The 10% and the 50% are
+# This limit of 1.09 is for **all** releases about these students together. The 10% and the 50% are
 # judgments, so the board should make them. A more harmful secret needs a stricter limit. Tell the
 # board what the limit covers: what Hana's own record adds. An employer who learns that her whole
 # program scores low may still become more sure.
@@ -690,7 +692,7 @@ print(f"ε may be at most {largest:.2f}")
 # students, and no budget pays for that.
 
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "The error of the median against epsilon, for programs of 30, 100 and 1,000 students. A line marks the needed 5 points, and the region above epsilon 1.1 is shaded as too harmful. At epsilon 1, programs of 100 and 1,000 meet the need and a program of 30 does not."}}
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The error of the median against epsilon, for programs of 30, 100 and 1,000 students. A line marks the needed 5 points, and the region above epsilon 1.09 is shaded as too harmful. At epsilon 1, programs of 100 and 1,000 meet the need and a program of 30 does not."}}
 # @title Code: rehearse on invented scores, and draw the errors
 def rehearse(size, epsilon, edges=EDGES, runs=600):
     """The error that 9 of 10 published medians stay within."""
@@ -731,13 +733,13 @@ rehearsal.round(1).rename_axis(columns="students")
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(largest, 2) == 1.10
+    assert 1.09 < largest < 1.10
     assert rehearsal.loc[1, 100] < 5 < rehearsal.loc[0.5, 100]
     assert (rehearsal.loc[:1.5, 30] > 5).all()
     assert rehearsal.loc[0.25, 1000] < 5
 
 # %% [markdown]
-# For 100 students, ε = 0.5 misses the need and ε = 1 meets it. That is below 1.10, so we choose
+# For 100 students, ε = 0.5 misses the need and ε = 1 meets it. That is below 1.09, so we choose
 # **ε = 1**. It leaves almost nothing for another release about the same students.
 #
 # **A class, a cohort and a MOOC.** For a class of 30, no acceptable ε is accurate enough. Then
@@ -825,35 +827,47 @@ plt.show()
 # **Figure 23.4.** Our short version of NIST's pyramid. A ledger knows only part of the top level. A
 # small ε means little if the code is wrong, or if the records leak.
 #
-# We now make the release itself, with chapter 3's ledger. **These are the cells to copy**, together
-# with `percentile`, `summarize` and the cell that makes `listed`. Use your own public programs and
-# edges. The cells pass no seed and no generator.
+# We now make the release itself, with chapter 3's ledger. With real students, get the board's
+# approval first. Then start their ledger, once, in a lasting folder:
 #
-# > **Caution.** With real students, get the board's approval first, and run these cells once. Give
-# > each student exactly one row: the ledger can't check that, and a student with rows in two
-# > programs has only the weaker promise 2ε. Replace our temporary folder with a permanent one, since
-# > a new ledger forgets what was spent.
+# `Ledger.start("<lasting folder>/graduates.json", epsilon=1.0)`
 #
-# The `plan` says which table to make, and at what ε. Then `release` charges the ledger, counts the
-# students and adds the noise. The column `estimate` holds the noisy counts.
+# **The next function is the one to copy**, together with `percentile`, `summarize` and the cell that
+# makes `listed`. Use your own public programs and edges. It opens the ledger, and passes no seed and
+# no generator.
+#
+# The `plan` says which table to make, and at what ε. With `student="id"` and `max_rows=1`, `release`
+# keeps one row of each student. It then charges the ledger, counts the students and adds the noise.
+# The column `estimate` holds the noisy counts.
+
 
 # %%
-folder = Path(tempfile.mkdtemp())
-ledger = Ledger(folder / "graduates.json", 1.0, neighbors="add/remove")
-plan = tables.Plan(COLUMNS, epsilon=1.0, tables=TABLES)
-result = tables.release(listed, plan, ledger=ledger)
-histograms = result.counts(["program", "bin"])["estimate"].round()
+def release_histograms(listed, path):
+    plan = tables.Plan(COLUMNS, epsilon=1.0, tables=TABLES)
+    result = tables.release(
+        listed, plan, student="id", max_rows=1, ledger=Ledger(path)
+    )
+    return result.counts(["program", "bin"])["estimate"].round()
+
 
 # %% [markdown]
-# The percentiles are post-processing of those histograms. We save them, because the budget can't pay
-# for a second draw. A row of `NaN` is a hidden program. The numbers change on every run, and the
-# noise sometimes lifts a very small program above 30.
+# Our own run is a rehearsal, so its ledger is in a temporary folder.
+
+# %%
+path = Path(tempfile.mkdtemp()) / "rehearsal.json"
+Ledger.start(path, epsilon=1.0, rehearsal=True)
+histograms = release_histograms(listed, path)
+
+# %% [markdown]
+# The percentiles are post-processing of those histograms. We save them beside the ledger, because the
+# budget can't pay for a second draw. A row of `NaN` is a hidden program. The numbers change on every
+# run, and the noise sometimes lifts a very small program above 30.
 
 # %% tags=["nbval-ignore-output"]
 published = pd.DataFrame(columns=["25th", "50th", "75th"], dtype=float)
 for program in PROGRAMS:
     published.loc[program] = summarize(histograms.loc[program], EDGES)
-published.round().to_csv(folder / "percentiles.csv")
+published.round().to_csv(path.parent / "percentiles.csv")
 published.round()
 
 # %% [markdown]
@@ -864,7 +878,7 @@ published.round()
 # %% tags=["settings"]
 ANSWERS = {
     "purpose": "Percentiles of scores by program, for applicants.",
-    "unit": "One graduate, with one row and one program.",
+    "unit": "One graduate. We keep one row for each identifier.",
     "why_epsilon": "A student's own record must not raise a belief "
     "about her score from 10% to above 50%.",
     "other_releases": "These records are a public data set. The chapter "
@@ -881,38 +895,51 @@ ANSWERS = {
 # We make the page, save it for printing, and show it here.
 
 # %% tags=["nbval-ignore-output"]
-page = statement(ledger, "Scores by program", **ANSWERS)
-(folder / "statement.html").write_text(page.to_html(), encoding="utf-8")
+page = statement(Ledger(path), "Scores by program", **ANSWERS)
+(path.parent / "statement.html").write_text(page.to_html(), encoding="utf-8")
 page
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
     assert page.unanswered == ("legal_basis", "security", "collection")
-    assert ledger.spent.epsilon == 1 and ledger.spent.seeded is False
-    assert "at most 2.72" in dict(page.parts["From the ledger"])["Guarantee"]
-    assert np.allclose(histograms, result.counts(TABLES[0])["estimate"])
+    assert page.rehearsal and "No guarantee" in dict(
+        page.parts["From the ledger"]
+    )
+    assert records["cod_spro"].duplicated().any() or not real
+    kept = Ledger.start(path.with_name("check.json"), epsilon=1.0)
+    release_histograms(listed, kept.path)
+    assert (kept.spent.epsilon, kept.spent.unit, kept.spent.seeded) == (
+        1,
+        "student",
+        False,
+    )
+    promise = statement(kept, "Check").parts["From the ledger"]
+    assert "at most 2.72" in dict(promise)["Guarantee"]
     assert published.loc["civil"].is_monotonic_increasing
 
 # %% [markdown]
-# The first part comes from the ledger. "Unseeded" means that we passed no seed. After a seeded
-# release, the page claims no guarantee.
+# The first part comes from the ledger. Ours is a rehearsal ledger, so the page is marked, and it
+# claims no guarantee. From a real ledger, it says that adding or removing one student multiplies the
+# probability of any set of results by at most 2.72. "For one student" means that the release checked
+# the identifiers, and "unseeded" means that we passed no seed.
 #
 # Three questions are marked as not answered. To answer them, add `legal_basis`, `security` and
 # `collection` to `ANSWERS`. Until then, a board should not approve the plan. It should also read the
 # line "Other releases": the ledger's ε does not cover the exact figures that we printed earlier.
 #
-# The board needs the page *before* the real release. To make that draft, run the same plan on
-# invented students with a separate ledger, and put "Draft" in the title. Afterward, make the page
-# again from the real ledger, and keep it with the published table.
+# The board needs the page *before* the real release. To make that draft, rehearse the same plan on
+# invented students. Afterward, make the page again from the real ledger, and keep it with the
+# published table.
 #
-# > **Quick question.** An analyst passes a seed, `rng=7`, to the release, so that the board can
-# > repeat it. What will the statement say?
+# > **Quick question.** An analyst passes a seed, `rng=7`, to the real release, so that the board
+# > can repeat it. What happens?
 #
 # <details><summary>Answer</summary>
 #
-# It will say "No guarantee". The ledger records that the release was seeded, and whoever has the
-# seed can remove the noise. To let the board check the work, give it the code and invented students.
+# The ledger refuses the release, and charges nothing. Whoever has the seed could remove the noise, so
+# only a rehearsal ledger accepts one. To let the board check the work, give it the code and invented
+# students.
 #
 # </details>
 #
@@ -1025,8 +1052,8 @@ with claims():
 # <details><summary>Solution</summary>
 #
 # The odds may grow from 1/19 to 1/4, which is a factor of 4.75. Two different answers are two steps
-# apart, so the total ε may be at most half of the logarithm of 4.75. That is about 0.78. Each release
-# gets half of it, a little under 0.39. Next, rehearse on invented answers to see whether that is
+# apart, so the total ε may be at most half of the logarithm of 4.75. Rounded down, that is 0.779.
+# Each release gets half of it, or 0.389. Next, rehearse on invented answers to see whether that is
 # accurate enough.
 #
 # </details>
@@ -1034,12 +1061,13 @@ with claims():
 # %% tags=["hide-cell"]
 # @title Solution: the code
 total = np.log((0.20 / 0.80) / (0.05 / 0.95)) / 2
-print(f"In all: {total:.4f}. Each: {total / 2:.4f}.")
+print("In all:", format_loss(total, 3, limit=True))
+print("Each:", format_loss(total / 2, 3, limit=True))
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(total, 2) == 0.78 and 0.389 < total / 2 < 0.39
+    assert 0.779 < total < 0.78 and 0.389 < total / 2 < 0.39
 
 # %% [markdown]
 # ## References

@@ -84,7 +84,7 @@ import numpy as np
 import pandas as pd
 from dp_accounting.pld import privacy_loss_distribution as pld
 from dputil import audit, datasets, plots
-from dputil.budget import Ledger
+from dputil.budget import Ledger, format_loss
 from dputil.core import generator
 from dputil.drawing import Drawing
 from scipy.optimize import brentq
@@ -239,15 +239,16 @@ def reports(k, each):
 # library. It thinks of randomized response as the two coins of chapter 6. With probability $2q$, a
 # student reports the toss of a fair coin, and otherwise the truth. Half of those tosses are false,
 # so her report is false with probability $q$. We give the library $2q$ and the number of possible
-# answers, 2. Then `self_compose(100)` repeats the release 100 times.
+# answers, 2. Then `self_compose(100)` repeats the release 100 times. `format_loss` rounds each
+# guarantee up, so that it stays true.
 
 # %%
 hundred = exact_epsilon(*reports(100, 0.1))  # * passes both P and Q
 one = pld.from_randomized_response(2 / (np.exp(0.1) + 1), 2)
 library = one.self_compose(100).get_epsilon_for_delta(DELTA)
-print(f"Ours: {hundred:.2f}. Library: {library:.2f}.")
+print(f"Ours: {format_loss(hundred, 2)}. Library: {format_loss(library, 2)}.")
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "The privacy loss of 100 reports has the shape of a bell around 0.5. The exact epsilon, 4.77, lies far out in its right tail, and the pure epsilon of 10 lies much further out."}}
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The privacy loss of 100 reports has the shape of a bell around 0.5. The exact epsilon, 4.78, lies far out in its right tail, and the pure epsilon of 10 lies much further out."}}
 # @title Code: draw the loss of 100 reports
 P, Q = reports(100, 0.1)
 fig, ax = plt.subplots()
@@ -266,15 +267,15 @@ with claims():
     assert excess(cheated, did_not, np.log(2)) == 0
     assert exact_delta(cheated, did_not, np.log(2)) == 0.5
     assert np.isclose(exact_epsilon(twice["P"], twice["Q"], 1 / 16), np.log(8))
-    assert round(hundred, 2) == 4.77 and 0 <= library - hundred < 0.011
+    assert format_loss(hundred, 2) == "4.78" and 0 <= library - hundred < 0.011
 
 # %% [markdown]
 # **Figure 24.2.** Positive and negative losses mostly cancel, so their total is usually small.
-# A loss of 10 needs 100 "yes" reports in a row. With a tiny δ, the exact ε is about 4.77 in place
+# A loss of 10 needs 100 "yes" reports in a row. With a tiny δ, the exact ε is 4.78 in place
 # of 10.
 #
 # This is the PLD accounting of chapter 3. The library rounds every loss up, so its answer can be a
-# little higher than ours. Do the same when you state a guarantee: round up, here to 4.78.
+# little higher than ours.
 #
 # > **Quick question.** A mechanism has three outputs. Their probabilities are 0.1, 0.3 and 0.6 in
 # > one world, and 0.5, 0.3 and 0.2 in the other. What δ does this pair need at $\varepsilon = \ln 2$?
@@ -301,7 +302,7 @@ with claims():
 # reports. In each term the two probabilities multiply, and so do the two ratios. So the sum is the
 # mean ratio of the pair. This works for any independent releases: their means multiply. So the
 # *logarithms* of the means add
-# up: $\ln(7/3) = 0.847$ for one report, and twice that for two.
+# up: $\ln(7/3)$, or 0.848 rounded up, for one report, and twice that for two.
 #
 # To give large losses even more weight, we first raise the ratio to a power. The power is written
 # $\alpha - 1$, where α (alpha) is any number above 1, called the *order*. Our example had order 2.
@@ -339,7 +340,7 @@ for name, k in [("one", 1), ("two", 2)]:
     divergence[name] = [renyi(*reports(k, np.log(3)), a) for a in orders]
 keeper = dpa.rdp.RdpAccountant(orders, dpa.NeighboringRelation.REPLACE_ONE)
 keeper.compose(dpa.RandomizedResponseDpEvent(0.5, 2), 2)
-divergence.assign(library=keeper.rdp).round(3)
+divergence.assign(library=keeper.rdp).map(format_loss, decimals=3)
 
 # %% [markdown]
 # At every order, two reports cost twice as much as one. As the order grows, the value approaches the
@@ -374,7 +375,8 @@ by_order = {}
 for order in [2, 6, 20]:
     total = 100 * renyi(*reports(1, 0.1), order)
     by_order[order] = total + np.log(1 / DELTA) / (order - 1)
-    print(f"Order {order}: R = {total:.2f}, ε = {by_order[order]:.2f}")
+    R, epsilon = format_loss(total, 2), format_loss(by_order[order], 2)
+    print(f"Order {order}: R = {R}, ε = {epsilon}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -387,7 +389,7 @@ with claims():
     assert hundred < by_order[6] < 5.7
 
 # %% [markdown]
-# Order 6 is the best of the three. Its ε is higher than the exact 4.77, but far below 10, and we
+# Order 6 is the best of the three. Its ε is higher than the exact 4.78, but far below 10, and we
 # needed only addition.
 #
 # ## One number for all orders: ρ
@@ -460,14 +462,14 @@ def to_epsilon(rho, delta=DELTA):
     return rho + 2 * np.sqrt(rho * np.log(1 / delta))
 
 
-print(f"ρ = 0.5 gives ε = {to_epsilon(0.5):.2f}")
+print("ρ = 0.5 gives ε =", format_loss(to_epsilon(0.5), 2))
 
 # %% [markdown]
 # By hand, this is $0.5 + 2\sqrt{0.5 \times 13.82} = 5.76$.
 #
 # A release with a pure ε also has zCDP, with $\rho = \varepsilon^2/2$ (**cited**: Bun and Steinke,
 # 2016). So it can join a total of ρ's for the same kind of neighbors. Our 100 reports have
-# ρ = 100 × 0.01/2 = 0.5. Their exact 4.77 is indeed below 5.76. But an (ε, δ) guarantee alone
+# ρ = 100 × 0.01/2 = 0.5. Their exact 4.78 is indeed below 5.76. But an (ε, δ) guarantee alone
 # gives no ρ, because a δ above zero allows an output with an infinite loss.
 #
 # ### What the census's ρ means
@@ -490,7 +492,7 @@ for rho in census.index:
     fine.compose(dpa.ZCDpEvent(rho))
     census.loc[rho, "our ε"] = to_epsilon(rho, 1e-10)
     census.loc[rho, "library's ε"] = fine.get_epsilon(1e-10)
-census.round(2)
+census.map(format_loss, decimals=2)
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -503,8 +505,8 @@ with claims():
         assert renyi(*reports(1, 0.1), a) <= a * 0.1**2 / 2
 
 # %% [markdown]
-# So ρ = 2.63 means an ε of 17 or 18 at this δ. The registry gives 17.14 for the tables about people,
-# close to the library's value. Both of our columns are true guarantees, so we may quote the
+# So ρ = 2.63 means ε = 18.20 by our formula, or 17.44 by the library's. The registry gives 17.14
+# for the tables about people, close to the library's value. Both of our columns are true guarantees, so we may quote the
 # smaller. When you read "a budget of 2.63", always ask which measure it is.
 #
 # ## Privacy as an attacker's two errors
@@ -554,7 +556,7 @@ with claims():
 # second world. Its standard deviation is $\sqrt{2\rho}$ in both. So the two bells
 # are $2\rho/\sqrt{2\rho} = \sqrt{2\rho}$ standard deviations apart.
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Two overlapping bells of the privacy loss, without Hana and with her. The attacker accuses to the right of a line. One percent of the left bell is right of the line, and 91 percent of the right bell is left of it."}}
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Two overlapping bells of the privacy loss, without Hana and with her. The attacker accuses to the right of a line. One percent of the left bell is right of the line, and 90.7 percent of the right bell is left of it."}}
 # @title Code: draw the loss in both worlds
 loss, level = np.linspace(-4, 4.5, 851), norm.isf(0.01, -0.5)
 fig, ax = plt.subplots()
@@ -579,7 +581,7 @@ plt.show()
 # Suppose that the attacker accepts 1% false alarms. He accuses when the loss is 2.33 standard
 # deviations above the lower bell's center, because 1% of a bell lies beyond that point. If ρ = 0.5,
 # the upper bell's center is 1 standard deviation higher. His line is then 2.33 − 1 = 1.33 standard
-# deviations above *that* center. He misses on the 91% of that bell which lies below the line. In
+# deviations above *that* center. He misses on the 90.7% of that bell which lies below the line. In
 # SciPy, `norm.isf` finds the point, and
 # `norm.cdf` gives the part of a bell that lies below a point.
 
@@ -589,7 +591,8 @@ def gaussian_miss(false_alarm, rho):
     return norm.cdf(norm.isf(false_alarm) - np.sqrt(2 * rho))
 
 
-print(f"ρ = 0.5: he misses {gaussian_miss(0.01, 0.5):.0%}")
+missed = format_loss(100 * gaussian_miss(0.01, 0.5), 1, limit=True)
+print(f"ρ = 0.5: he misses {missed}%")
 
 # %% [markdown]
 # Now we can judge the company's dashboard, which uses Gaussian noise with ρ = 2.63. How often does
@@ -604,9 +607,15 @@ company = pld.from_gaussian_mechanism(
 )
 grid = np.arange(0, 6, 0.1)
 limits = np.exp(grid) * 0.01 + company.get_delta_for_epsilon(grid)
-print(f"ρ = 2.63, ours:    {1 - gaussian_miss(0.01, 2.63):.1%}")
-print(f"ρ = 2.63, library: {limits.min():.1%}")
-print(f"Pure ε = 3 allows: {np.exp(3) * 0.01:.1%}")
+
+# %% [markdown]
+# Here are the two answers, rounded up, beside the limit that a pure ε = 3 sets.
+
+# %%
+finds = pd.Series({"ρ = 2.63, ours": 1 - gaussian_miss(0.01, 2.63)})
+finds["ρ = 2.63, library"] = limits.min()
+finds["pure ε = 3"] = np.exp(3) * 0.01
+(100 * finds).to_frame("TPR, %").map(format_loss, decimals=1)
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "The chance of a miss against the chance of a false alarm, on a logarithmic axis. At small chances of a false alarm, the curve for rho 2.63 lies far below the curve for pure epsilon 3. The two cross near 3% false alarms. The curve for rho 0.5 is mostly higher than both."}}
 # @title Code: draw three trade-off curves
@@ -627,7 +636,7 @@ plt.show()
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(gaussian_miss(0.01, 0.5), 2) == 0.91
+    assert missed == "90.7"
     assert 0 <= limits.min() - (1 - gaussian_miss(0.01, 2.63)) < 0.001
     assert round(limits.min(), 2) == 0.49
 
@@ -677,7 +686,7 @@ pd.Series(bell(values, 1), values).loc[-2:2].round(3)
 # %%
 for order in [1.5, 2, 5]:
     exact = renyi(bell(values - 1, 1), bell(values, 1), order)
-    print(f"Order {order}: {exact:.4f}, limit {order / 2}")
+    print(f"Order {order}: {format_loss(exact, 4)}, limit {order / 2}")
 
 # %% [markdown]
 # The values reach the limit, and don't pass it.
@@ -771,7 +780,8 @@ def to_rho(epsilon, delta=DELTA):
 
 
 RHO = to_rho(1)
-print(f"ρ = {RHO:.4f}, σ = {6 / np.sqrt(2 * RHO):.1f}")
+print("We may spend ρ =", format_loss(RHO, 4, limit=True))
+print("We need σ =", format_loss(6 / np.sqrt(2 * RHO), 1))
 
 # %% [markdown]
 # So each count needs σ = 32.1. The mechanism adds a separate draw to each count. It is meant for
@@ -795,34 +805,50 @@ def noisy_counts(counts, rho, rng):
 # call `noisy_counts` once for each week, with a list of one count and `RHO / 36`. That gives the
 # same σ. Below we publish them all together.
 #
-# For a real release, pass no seed: `generator()` with nothing in it gives cryptographic randomness.
-# Publish only the noisy counts. (We printed the true number of students because OULAD is public.)
-# A real ledger belongs in a permanent folder, and is started with a budget for δ too.
+# For real students, start their ledger once, in a lasting folder, with a budget for δ too:
+#
+# `Ledger.start("<lasting folder>/course.json", epsilon=3.0, delta=1e-5)`
+#
+# **The next function is the one to copy.** It opens that ledger. It passes no seed: `generator()`
+# with nothing in it gives cryptographic randomness. We may say `unit="student"` because we counted
+# different students. Publish only the noisy counts. (We printed the true number of students because
+# OULAD is public.)
+
 
 # %%
-path = Path(tempfile.mkdtemp()) / "course.json"
-ledger = Ledger(path, epsilon=3.0, delta=1e-5, neighbors="add/remove")
-what = f"36 weekly counts, rho = {RHO:.4f} in all"
-ledger.charge(what, to_epsilon(RHO), DELTA, neighbors="add/remove")
-dashboard = noisy_counts(active, RHO, generator())
-print(f"Spent: ε = {ledger.spent.epsilon:.2f}, δ = {ledger.spent.delta}")
+def release_weeks(counts, rho, path):
+    what = f"{len(counts)} weekly counts, rho = {format_loss(rho)} in all"
+    Ledger(path).charge(
+        what, to_epsilon(rho), DELTA, neighbors="add/remove", unit="student"
+    )
+    return noisy_counts(counts, rho, generator())
+
+
+# %% [markdown]
+# Our own run is a rehearsal, so its ledger is in a temporary folder.
+
+# %%
+path = Path(tempfile.mkdtemp()) / "rehearsal.json"
+ledger = Ledger.start(path, epsilon=3.0, delta=1e-5, rehearsal=True)
+dashboard = release_weeks(active, RHO, path)
+print("Spent:", ledger.spent.amounts())
 
 # %% [markdown]
 # The ledger has charged ε = 1. What if we had converted each week's ρ separately, and added the ε's?
 
 # %%
-print(f"36 conversions: ε = {36 * to_epsilon(RHO / 36):.1f}")
+print("36 conversions: ε =", format_loss(36 * to_epsilon(RHO / 36), 2))
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
     assert np.isclose(ledger.spent.epsilon, 1) and ledger.spent.delta == DELTA
-    assert round(36 * to_epsilon(RHO / 36), 1) == 5.9
+    assert format_loss(36 * to_epsilon(RHO / 36), 2) == "5.92"
     assert round(6 / np.sqrt(2 * RHO), 1) == 32.1
     assert len(dashboard) == 36 and np.array(dashboard).dtype.kind == "i"
 
 # %% [markdown]
-# That would be valid too. But the same noise would cost ε = 5.9, and 36 times the δ. The next
+# That would be valid too. But the same noise would cost ε = 5.92, and 36 times the δ. The next
 # figure simulates one dashboard, with a seed, beside the true counts.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "The true number of active students in 36 weeks starts near 300 and dips to 150 in week 11. The noisy counts are scattered around it, and show the same dip."}}
@@ -870,6 +896,7 @@ with claims():
 #   of $P$ and $Q$ for that sum.
 #
 # The table shows the standard deviation of the noise in one count. For the Gaussian, that is σ.
+# We round it up, because less noise would break the promise.
 
 # %% tags=["hide-input"]
 # @title Code: find the least noise for 1 to 100 counts
@@ -905,7 +932,7 @@ def least_noise(k):
 ks = [1, 2, 4, 6, 8, 9, 10, 11, 12, 14, 15, 20, 36, 60, 100]
 kinds = pd.MultiIndex.from_product([["simple", "exact"], ["geom.", "Gauss"]])
 noise = pd.DataFrame(map(least_noise, ks), pd.Index(ks, name="k"), kinds)
-noise.loc[[1, 8, 9, 14, 15, 36, 100]].round(2)
+noise.loc[[1, 8, 9, 14, 15, 36, 100]].map(format_loss, decimals=2)
 
 # %% [markdown]
 # With the simple rules, the discrete Gaussian is smaller from 15 counts on. With exact accounting,
@@ -917,10 +944,10 @@ noise.loc[[1, 8, 9, 14, 15, 36, 100]].round(2)
 # %%
 one_week = pld.from_discrete_gaussian_mechanism(25.35, use_connect_dots=True)
 confirmed = one_week.self_compose(36).get_epsilon_for_delta(DELTA)
-print(f"σ = 25.35 gives ε = {confirmed:.3f}")
+print("σ = 25.35 gives ε =", format_loss(confirmed, 3))
 
 # %% [markdown]
-# The library finds ε = 1 too. But this smaller σ spends a larger ρ than our 0.0175, so don't use it
+# The library finds ε = 1 too. But this smaller σ spends a larger ρ than our 0.0174, so don't use it
 # inside a budget of ρ's. Charge its own ε and δ, and fix its σ and its number of counts in advance.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Noise in each count against the number of counts that one student can change, on logarithmic axes. Geometric noise is smallest for few counts. The discrete Gaussian is smaller from 9 counts with exact accounting, and from 15 with the simple rules."}}
@@ -945,8 +972,8 @@ with claims():
     for rule, first in [("simple", 15), ("exact", 9)]:
         wins = noise[rule, "Gauss"] < noise[rule, "geom."]
         assert wins.tolist() == [k >= first for k in ks]
-    assert abs(noise.loc[36, ("exact", "Gauss")] - 25.35) < 0.01
-    assert abs(confirmed - 1) < 0.002
+    assert 25.34 < noise.loc[36, ("exact", "Gauss")] <= 25.35
+    assert 0.998 < confirmed <= 1
     assert 3 < noise.loc[1, ("exact", "Gauss")] / geometric_sd(1) < 3.2
     counted = pld.from_discrete_laplace_mechanism(0.1).self_compose(100)
     assert abs(counted.get_epsilon_for_delta(DELTA) - hundred) < 0.011
@@ -1022,8 +1049,8 @@ def amplified(each, gamma):
 
 
 halved = pld.from_discrete_laplace_mechanism(np.log(3), sampling_prob=0.5)
-print(f"Ours:    {amplified(np.log(3), 0.5):.3f}")
-print(f"Library: {halved.get_epsilon_for_delta(1e-12):.3f}")
+print("Ours:   ", format_loss(amplified(np.log(3), 0.5), 3))
+print("Library:", format_loss(halved.get_epsilon_for_delta(1e-12), 3))
 
 # %% [markdown]
 # Both give $\ln 2$. Here is the mechanism. It counts the students in the sample whose answer is 1,
@@ -1061,10 +1088,10 @@ for gamma in sampling.index:
     each = np.log(1 + (np.e - 1) / gamma)
     runs = [sampled_count(cohort, each, gamma, rng) for _ in range(2_000)]
     misses = np.array(runs) / gamma - cohort.sum()
-    sampling.loc[gamma, "ε₀"] = each
+    sampling.loc[gamma, "ε₀"] = float(format_loss(each, 2, limit=True))
     sampling.loc[gamma, "ε"] = amplified(each, gamma)
     sampling.loc[gamma, "error"] = np.sqrt(np.mean(misses**2))
-sampling.round(1)
+sampling.round({"ε": 2, "error": 1})
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1187,13 +1214,13 @@ def pair_epsilon(n, true_yes, q):
 
 # %%
 pairs = [pair_epsilon(150, true_yes, 1 / 4) for true_yes in range(150)]
-print(f"75 others are yes: ε = {pairs[75]:.3f}")
-print(f"All others are no: ε = {pairs[0]:.3f}")
-print(f"The worst pair:    ε = {max(pairs):.3f}")
+print("75 others are yes: ε =", format_loss(pairs[75], 3))
+print("All others are no: ε =", format_loss(pairs[0], 3))
+print("The worst pair:    ε =", format_loss(max(pairs), 3))
 
 # %% [markdown]
 # The pair with all others at no looks like the extreme case, but even it is not the worst. Only the
-# last line, rounded up, is a guarantee, and it is well below $\varepsilon_0 = 1.10$. The library
+# last line is a guarantee, and it is well below $\varepsilon_0 = 1.10$. The library
 # can judge one
 # pair too, if we give it the logarithms of $P$ and $Q$. With `symmetric=False` it tests both
 # directions. We try the pair with all others at no.
@@ -1202,7 +1229,7 @@ print(f"The worst pair:    ε = {max(pairs):.3f}")
 P, Q = add_hana(binom.pmf(range(150), 149, 1 / 4), 1 / 4)
 logs = dict(enumerate(np.log(P))), dict(enumerate(np.log(Q)))
 theirs = pld.from_two_probability_mass_functions(*logs, symmetric=False)
-print(f"Library: ε = {theirs.get_epsilon_for_delta(DELTA):.3f}")
+print("Library: ε =", format_loss(theirs.get_epsilon_for_delta(DELTA), 3))
 
 # %% [markdown]
 # It agrees with our second line.
@@ -1245,17 +1272,16 @@ def shuffle_bound(n, each, delta=DELTA):
     return min(each, exact_epsilon(*add_hana(heads, q), delta / 2))
 
 
-print(f"Five students: {shuffle_bound(5, np.log(3), 0.2):.2f}")
+print("Five students:", format_loss(shuffle_bound(5, np.log(3), 0.2), 2))
 
 
 # %% [markdown]
 # That matches our hand calculation. Now we return to $\delta = 10^{-6}$, with
-# $\varepsilon_0 = \ln 3 = 1.10$ for every student. `math.ceil` rounds each bound up.
+# $\varepsilon_0 = \ln 3 = 1.10$ for every student.
 
 # %%
 for n in [30, 150, 1_000, 20_000]:
-    bound = math.ceil(100 * shuffle_bound(n, np.log(3))) / 100
-    print(f"{n:,} students: ε ≤ {bound:.2f}")
+    print(f"{n:,} students: ε ≤", format_loss(shuffle_bound(n, np.log(3)), 2))
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1425,7 +1451,8 @@ for name, ((claim, delta), neighbors, *versions) in cases.items():
         audit.epsilon_lower_bound(code, *neighbors, trials, delta, 0.99)
         for code in versions
     ]
-audits.round(2)
+rounded = audits.map(format_loss, decimals=2, limit=True)
+rounded.assign(claim=[format_loss(claim, 2) for claim in audits["claim"]])
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1478,14 +1505,15 @@ with claims():
 # For 0, 1 and 2 "yes" reports, $P$ is 1/9, 4/9 and 4/9. $Q$ is the reverse. The ratios are 1/4, 1 and
 # 4, so the pure ε is $\ln 4$. Only the last output has a positive excess, 4/9 − 2/9 = 2/9. The other
 # direction gives the same, so δ = 2/9. The mean ratio is 1/36 + 4/9 + 16/9 = 9/4, so
-# $R_2 = \ln(9/4) = 0.81$.
+# $R_2 = \ln(9/4)$, or 0.82 rounded up.
 #
 # </details>
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
 P, Q = reports(2, np.log(2))
-print(f"δ = {exact_delta(P, Q, np.log(2)):.3f}, R = {renyi(P, Q, 2):.2f}")
+print("δ =", format_loss(exact_delta(P, Q, np.log(2)), 3))
+print("R =", format_loss(renyi(P, Q, 2), 2))
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1502,8 +1530,8 @@ with claims():
 #
 # The counts have ρ = 20/800 = 0.025. The first way turns the histogram into ρ = 0.3²/2 = 0.045, and
 # converts the total of 0.07. That gives ε = 2.04. The second way converts only the counts, which
-# gives 1.20, and adds the 0.3. That gives just over 1.50. Both are valid, so the school charges the
-# smaller one, without rounding it down, and its δ.
+# gives 1.21, and adds the 0.3. That gives 1.51. Both are valid, so the school charges the smaller
+# one, and its δ.
 # Turning a pure ε into ρ helps mainly when there are many small releases.
 #
 # </details>
@@ -1511,13 +1539,12 @@ with claims():
 # %% tags=["hide-cell"]
 # @title Solution: the code
 together, apart = to_epsilon(0.025 + 0.3**2 / 2), to_epsilon(0.025) + 0.3
-print(f"Together: {together:.2f}. Apart: {apart:.2f}.")
+print(f"Together: {format_loss(together, 2)}. Apart: {format_loss(apart, 2)}.")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert (round(together, 2), round(apart, 2)) == (2.04, 1.5)
-    assert apart > 1.5
+    assert [format_loss(e, 2) for e in (together, apart)] == ["2.04", "1.51"]
 
 # %% [markdown]
 # **3. Code.** Randomized response at ε = 1 has zCDP with ρ = 0.5. An attacker accuses Hana whenever
@@ -1549,7 +1576,7 @@ with claims():
 #
 # <details><summary>Solution</summary>
 #
-# The formula gives 0.49, but the sample is not secret. Every classmate saw Hana leave the room.
+# The formula gives 0.495, but the sample is not secret. Every classmate saw Hana leave the room.
 # They know that her coin did not leave her out, so step 1 of the proof fails. The researcher can
 # claim only ε = 2 for the count.
 #

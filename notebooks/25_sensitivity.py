@@ -84,6 +84,7 @@ import scipy.stats
 from diffprivlib.mechanisms import Exponential
 from dputil import datasets, plots, stats
 from dputil.audit import epsilon_lower_bound
+from dputil.budget import format_loss
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -92,7 +93,8 @@ from dputil.drawing import Drawing
 # We will test every mechanism with an audit, as in chapter 16. An audit runs a mechanism many times
 # on two neighbors, and finds a number that its true ε is at least. Every mechanism that we audit
 # claims ε = 1. A result above 1 shows that the claim is false. A result below 1 proves nothing, so
-# each mechanism also gets a proof. Our function `audit` prints its result, and keeps it in `found`.
+# each mechanism also gets a proof. Our function `audit` prints its result, rounded down, and keeps it
+# in `found`.
 
 # %%
 rng = np.random.default_rng(25)  # only so that this page can be tested
@@ -103,7 +105,7 @@ def audit(name, mechanism, data, neighbor, trials=6000, delta=0):
     found[name] = epsilon_lower_bound(
         mechanism, data, neighbor, trials, delta, confidence=0.99
     )
-    print(f"{name}: ε ≥ {found[name]:.2f}")
+    print(f"{name}: ε ≥", format_loss(found[name], 2, limit=True))
 
 
 # %% [markdown]
@@ -402,28 +404,28 @@ audit("public list", lambda v: choose_bound(v, FIVE_BOUNDS), *pair, 2000)
 #
 # We try it on the total clicks of the 702 students of one Open University course, from the public
 # OULAD data (Kuzilek and others, 2017). Our limit is 100,000. We spend ε = 0.25 on the bound and
-# 0.75 on the mean. Two arguments are the same in both calls, so we keep them in a dictionary, and pass them
-# as `**options`. For a real release, leave `rng` out of it.
+# 0.75 on the mean. For a real release, leave out `rng`.
 
 # %%
 log = datasets.load_vle_clicks()
 totals = log.groupby("id_student")["sum_click"].sum().to_numpy()
 LIMITS = (0, 100_000)
-options = {"rng": rng, "neighbors": "add/remove"}
 
 # %% [markdown]
-# The result can be passed directly as the bounds of the next call. Adding the two guarantees gives
-# the whole cost.
+# The result can be passed directly as the bounds of the next call. That call clips to the chosen
+# bounds, and its guarantee includes their cost.
 
 # %%
-bounds = stats.choose_bounds(totals, 0.25, LIMITS, side="upper", **options)
-mean = stats.mean_interval(totals, 0.75, bounds, **options)
+bounds = stats.choose_bounds(totals, 0.25, LIMITS, rng, side="upper")
+mean = stats.mean_interval(totals, 0.75, bounds, rng=rng)
 print(f"Bounds: {bounds[0]:.0f} to {bounds[1]:.0f}")
 print(f"Mean: {mean.estimate:.0f} (exact: {totals.mean():.0f})")
-print(textwrap.fill(str(bounds.guarantee + mean.guarantee), 44))
+print(textwrap.fill(str(mean.guarantee), 44))
 
 # %% [markdown]
-# The chosen bound is far below the limit, and the two calls cost ε = 1 together.
+# The chosen bound is far below the limit, and the two calls cost ε = 1 together. A ledger pays for
+# the choice once, however many releases use the bounds. The guarantee says "row", and each row of
+# `totals` is one student.
 #
 # Without `side="upper"`, the function chooses both bounds. Each candidate is then a range, and $a$
 # counts the students outside it. A replaced student can leave one range and enter another, so these
@@ -442,9 +444,7 @@ ours /= ours.sum()
 
 
 def library_bound(values, epsilon=1):
-    return stats.choose_bounds(
-        values, epsilon, LIMITS, side="upper", **options
-    )
+    return stats.choose_bounds(values, epsilon, LIMITS, rng, side="upper")
 
 
 picks = np.array([library_bound(totals, 0.25)[1] for _ in range(2000)])
@@ -461,7 +461,8 @@ audit("choose_bounds", library_bound, [900] * 40, [900] * 40 + [1500], 2000)
 #
 # - **limit** uses the loose limit as the bound.
 # - **chosen** pays 0.25 to choose a bound.
-# - **known** uses a bound of 10,000, as if last year's public report had suggested it.
+# - **known** uses a bound of 10,000, as if last year's public report had suggested it. This bound is
+#   meant to clip, so we pass `outside="clip"`.
 
 # %% tags=["hide-input"]
 # @title Code: the typical error of a mean, in clicks
@@ -476,7 +477,8 @@ for n in (30, 150, 700):
             (1, (0, 10_000)),
         ]
         means = [
-            stats.summarize([group], *way, **options)[0].mean for way in ways
+            stats.summarize([group], *way, rng, outside="clip")[0].mean
+            for way in ways
         ]
         runs.append(np.abs(np.array(means) - group.mean()))
     errors[n] = np.median(runs, axis=0).round().astype(int)
@@ -490,7 +492,7 @@ with claims():
     assert found["own values"] > 1 >= found["public list"] > 0
     assert 0 < found["choose_bounds"] <= 1
     assert abs(ours - theirs).max() < 0.04
-    assert (bounds.guarantee + mean.guarantee).epsilon == 1
+    assert mean.guarantee.epsilon == 1
     for one, other in itertools.product([0, 40, 90, 300, 900], repeat=2):
         chances = [
             w / w.sum()
@@ -513,10 +515,9 @@ with claims():
 # To be reliable, `choose_bounds` needs about $40/\varepsilon$ students, for the ε that you give it.
 # At 0.25, that is about 160. To choose both bounds with replace neighbors, it needs twice as many.
 #
-# > **Caution.** Choose the bounds once, and count their ε. If you use a ledger, pass it to both
-# > calls. The limits must be public. The interval that you get describes the mean of the *clipped*
-# > values, and doesn't allow for the bias of clipping. With only just enough students, the bounds
-# > may clip a quarter of them or more.
+# > **Caution.** The limits must be public. The interval that you get describes the mean of the
+# > *clipped* values, and doesn't allow for the bias of clipping. With only just enough students, the
+# > bounds may clip a quarter of them or more.
 #
 # ## Local sensitivity, and an attack
 #
@@ -773,7 +774,7 @@ def propose_test_release(scores, proposal, epsilon=1, delta=1e-6):
 # passes the test, and gets too little noise.
 #
 # The classic bug tests the exact distance, because "we never publish it". At ε = 1 and
-# $\delta = 10^{-6}$, the threshold is 26.2. We audit on 55 students who all scored 60. To open a gap
+# $\delta = 10^{-6}$, the threshold is about 26.2. We audit on 55 students who all scored 60. To open a gap
 # beside their median, we must move all 27 students on one side of it, so $d = 27$. In the neighbor,
 # one of them has already scored 0, so $d = 26$.
 
@@ -1186,7 +1187,7 @@ losses = {
     for j in (1, 2, 4, 6)
 }
 losses = pd.DataFrame(losses, index=list(rules)).T.rename_axis(columns="lead")
-losses.round(2)
+losses.map(format_loss, decimals=2)
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1527,7 +1528,8 @@ audit(
 # Let the *lead* be the largest count minus the second largest, where a missing count is 0. One
 # student changes one count by 1, so she changes the lead by at most 1. With a lead of 2 or more,
 # every neighbor has the same winner. So let $d$ be the lead minus 1, or 0 if that is negative.
-# Release the winner if $d$ plus Laplace noise of scale 1 is above $\ln\frac{1}{2\delta} = 13.1$.
+# Release the winner if $d$ plus Laplace noise of scale 1 is above $\ln\frac{1}{2\delta}$, which is 13.13
+# when rounded up.
 #
 # If $d \ge 1$, both neighbors would name the same winner, so only the test differs, and it costs ε.
 # If $d = 0$, the test passes with probability δ. A lead of 14 passes nearly half of the time, and a
