@@ -45,6 +45,7 @@ import numpy as np
 import pandas as pd
 
 from dputil import datasets
+from dputil.budget import format_loss
 
 MY_SEED = 0  # change this to a whole number of your own, and then keep it
 
@@ -643,10 +644,11 @@ rng = np.random.default_rng(MY_SEED)
 tolerance, ceiling = rng.choice([0.02, 0.03, 0.04]), rng.choice([0.25, 0.3, 0.35, 0.4])
 print(f"The council: within {tolerance:.0%} of the group's size, 19 times in 20.")
 if passes("q10"):
-    print(f"The union: 15% may rise to {ceiling:.0%}, so ε ≤ {largest_epsilon(0.15, ceiling):.2f}.")
+    most = format_loss(largest_epsilon(0.15, ceiling), 2, limit=True)  # a limit is rounded down
+    print(f"The union: 15% may rise to {ceiling:.0%}, so ε ≤ {most}.")
 if passes("q11"):
     needed = {f"{n} students": smallest_epsilon(tolerance * n, 0.05) for n in (30, 150, 649)}
-    print(pd.DataFrame({"ε needed": needed}).round(2), end="\n\n")
+    print(pd.DataFrame({"ε needed": needed}).map(format_loss, decimals=2), end="\n\n")
 
 if passes("q2", "q9"):
     grades = np.repeat([8, 12], [23, 127])  # invented: Inês and 22 others failed
@@ -654,7 +656,8 @@ if passes("q2", "q9"):
     for epsilon in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0):
         seen = np.array([private_failures(grades, epsilon, rng) for _ in range(1_000)])
         after = [belief(each, 22, epsilon, 0.15) for each in seen]
-        table[epsilon] = {"mean error": np.mean(abs(seen - 23)), "highest belief": max(after)}
+        highest = float(format_loss(max(after), 2))  # rounded up
+        table[epsilon] = {"mean error": np.mean(abs(seen - 23)), "highest belief": highest}
     print(pd.DataFrame(table).T.rename_axis("ε").round(2))
 
 # %% [markdown]

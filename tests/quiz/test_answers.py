@@ -333,7 +333,7 @@ def mean_from_tokens(earned, missed, blank, top):
 
 def left_in_the_ledger(budget, reports, each, mean):
     with tempfile.TemporaryDirectory() as folder:
-        ledger = Ledger(Path(folder, "ledger.json"), epsilon=budget, neighbors="replace")
+        ledger = Ledger.start(Path(folder, "ledger.json"), epsilon=budget, neighbors="replace")
         for _ in range(reports):
             ledger.charge("report", epsilon=each, neighbors="add/remove")
         ledger.charge("mean", epsilon=mean, neighbors="replace")
