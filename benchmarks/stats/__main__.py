@@ -31,7 +31,7 @@ def coverage(trials: int, rng: np.random.Generator) -> Rows:
             samples, truth = population.samples(trials, n, rng), population.mean
             row = []
             for epsilon, neighbors in SETTINGS:
-                released = summarize(samples, epsilon, BOUNDS, rng, neighbors=neighbors)
+                released = summarize(list(samples), epsilon, BOUNDS, rng, neighbors=neighbors)
                 row.append(
                     np.mean([tail_probability([s], truth - s.mean) > 0.05 for s in released])
                 )
@@ -48,7 +48,8 @@ def width(trials: int, rng: np.random.Generator) -> Rows:
             samples = SHAPES[name].samples(trials, n, rng)
             row = []
             for epsilon, neighbors in SETTINGS:
-                found = [mean_interval(x, epsilon, rng=rng, neighbors=neighbors) for x in samples]
+                options = {"bounds": BOUNDS, "rng": rng, "neighbors": neighbors}
+                found = [mean_interval(x, epsilon, **options) for x in samples]
                 row.append(np.mean([interval.high - interval.low for interval in found]))
             ordinary = 2 * stats.t.isf(0.025, n - 1) * stats.sem(samples, 1).mean()
             yield f"{name}; n = {n}", [*row, ordinary]
@@ -111,7 +112,8 @@ def effect_coverage(trials: int, rng: np.random.Generator) -> Rows:
             pairs = list(zip(*(p.samples(trials, n, rng) for p in (first, second)), strict=True))
             row = []
             for epsilon, neighbors in SETTINGS:
-                found = [effect_size(a, b, epsilon, rng=rng, neighbors=neighbors) for a, b in pairs]
+                options = {"bounds": BOUNDS, "rng": rng, "neighbors": neighbors}
+                found = [effect_size(a, b, epsilon, **options) for a, b in pairs]
                 row.append(100 * np.mean([d.low <= truth <= d.high for d in found]))
             yield f"{name}; n = {n} each", row
 
@@ -131,7 +133,7 @@ def main() -> None:
     trials = arguments.trials
     if trials < 100:
         parser.error("--trials must be at least 100")
-    print("Scores run from 0 to 100. Neighbors are replace, or add/remove where marked a/r.")
+    print("Scores run from 0 to 100. a/r marks add/remove, the default. The rest are replace.")
     tables = [
         (f"Coverage of 95% intervals, %: lowest of n = {SIZES}", coverage, trials, "Student"),
         ("Mean width of 95% intervals, points", width, trials // 50, "Student"),
