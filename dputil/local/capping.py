@@ -27,7 +27,8 @@ def cap_events(events: pd.DataFrame, student: str, cap: int, rng: Seed = None) -
     events : pandas.DataFrame
         One row for each event.
     student : str
-        The column that says whose event it is. It may not have missing values.
+        The column that says whose event it is. It may not have missing values, or numbers that
+        have lost digits. Spelling doesn't count: 7 and "007" are one student, as are "A" and "a ".
     cap : int
         The most rows to keep for one student.
 

@@ -61,6 +61,11 @@ def plain(line: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKC", line)).upper()
 
 
+def is_seeded(code: str) -> bool:
+    """Say whether a good code, which :func:`plain` has tidied, is marked as seeded."""
+    return code[len(PREFIX) + _FINGERPRINT] == MARKS[True]
+
+
 def numbered(lines: Iterable[Any]) -> Iterator[tuple[int, str]]:
     """Count lines from 1. One string is split into lines, and a missing value is a blank line."""
     if isinstance(lines, str):

@@ -17,6 +17,7 @@ from scipy import special
 from dputil.core.categories import Values, as_column
 from dputil.core.checks import check_count, check_epsilon, check_probability
 from dputil.core.guarantee import attach
+from dputil.core.inputs import stop_at
 from dputil.core.randomness import Seed, generator
 from dputil.local._fast import count_support
 from dputil.local.local_hashing import BucketHash, binary_digits
@@ -168,14 +169,14 @@ class HeavyHitters(Protocol):
         except TypeError as error:
             raise ValueError(f"values must be strings: {error}") from None
         rows = np.full((len(distinct), self.length), END, dtype=np.int32)
-        for row, value in zip(rows, distinct.tolist(), strict=True):
-            if not isinstance(value, str):
-                raise ValueError(f"values must be strings, not {value!r}")
-            if len(value) > self.length:
-                raise ValueError(f"the value {value!r} is longer than length={self.length}")
-            if strangers := [character for character in value if character not in self._symbols]:
-                raise ValueError(f"{strangers[0]!r} in the value {value!r} is not in the alphabet")
-            row[: len(value)] = [self._symbols[character] for character in value]
+        unfit, allowed = np.zeros(len(distinct), dtype=bool), set(self.alphabet)
+        for i, value in enumerate(distinct.tolist()):
+            if isinstance(value, str) and len(value) <= self.length and {*value} <= allowed:
+                rows[i, : len(value)] = [self._symbols[character] for character in value]
+            else:
+                unfit[i] = True
+        problem = f"something other than a string of up to {self.length} of the alphabet's symbols"
+        stop_at(unfit[codes], "values", problem, "Clean each by a rule that is fixed in advance")
         return rows[codes]
 
     def _digits(self, symbols: np.ndarray) -> np.ndarray:

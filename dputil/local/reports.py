@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import operator
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -28,8 +29,9 @@ _JOINS = (np.concatenate, np.vstack, np.hstack, np.stack, np.append)
 class Reports(PrivateArray):
     """A NumPy array of reports that knows which protocol made it, so that no other can misread it.
 
-    Slicing, ``numpy.concatenate``, pickling and :meth:`save` keep that knowledge. ``numpy.save``
-    and ``tolist`` lose it, and a server that is given the bare numbers warns that it can't check.
+    Slicing, ``numpy.concatenate``, a list of single reports, pickling and :meth:`save` keep that
+    knowledge. ``numpy.array``, ``numpy.save`` and ``tolist`` lose it. Bare numbers could be true
+    answers, so a protocol refuses them until its ``label`` vouches for them.
 
     Attributes
     ----------
@@ -62,9 +64,37 @@ class Reports(PrivateArray):
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         result = super().__array_function__(function, types, args, kwargs)
-        if function not in _JOINS or not args:
+        if function not in (*_JOINS, np.delete) or not args:
             return result
-        return _labeled(result, *_shared_label(args[:2] if function is np.append else args[0]))
+        parts = {np.append: args[:2], np.delete: args[:1]}.get(function, args[0])
+        return _labeled(result, *_shared_label(parts))
+
+    def __getitem__(self, index: Any) -> Any:
+        item = super().__getitem__(index)
+        if type(item) is np.int64:
+            item = _Number(item)
+        elif isinstance(item, np.void):
+            item = np.asarray(item).view((_Fields, item.dtype))[()]
+        else:
+            return item
+        vars(item).update(vars(self))
+        return item
+
+
+def _pickle_single(report: Any) -> tuple[Any, ...]:
+    return operator.getitem, (_labeled([report], *_shared_label([report])), 0)
+
+
+class _Number(np.int64):
+    """One report of randomized response. NumPy's own scalar can't remember a protocol."""
+
+    __repr__, __reduce__ = np.int64.__str__, _pickle_single
+
+
+class _Fields(np.void):
+    """One report of CALM."""
+
+    __repr__, __reduce__ = np.void.__str__, _pickle_single
 
 
 def _labeled(entries: Any, protocol: str | None, guarantee: Guarantee | None) -> Reports:
@@ -105,14 +135,14 @@ class Protocol(FixedSettings):
     def label(self, reports: Any) -> Reports:
         """Vouch that bare numbers are reports of this protocol, made with exactly these settings.
 
-        Use it for reports that came from another program, or that ``numpy.save`` stored. Reports
-        that are known to be seeded stay so.
+        Use it for reports that came from another program, or that ``numpy.save`` stored. **It adds
+        no noise**: true answers go to ``randomize``. Reports that are known to be seeded stay so.
         """
         parts = reports if isinstance(reports, list | tuple) else [reports]
         self._refuse_strangers(_shared_label(parts)[0])
         known = {getattr(part, "guarantee", None) for part in parts} or {None}
         seeded = any_seeded(*(guarantee.seeded if guarantee else None for guarantee in known))
-        return self._stamp(unmasked(reports), seeded)
+        return self._stamp(_as_array(reports), seeded)
 
     @property
     def fingerprint(self) -> str:
@@ -135,13 +165,16 @@ class Protocol(FixedSettings):
         ``lines`` is a list, a column or an open file. Blank lines, spaces, hyphens and letter case
         don't matter. A line that is mistyped, or was made under other settings, raises an error
         that gives its number, counted from 1. With ``skip_bad=True`` it is left out, with a
-        warning. Equal lines all count, since different devices often make the same report.
+        warning, unless no line is good. Equal lines all count, since different devices often make
+        the same report.
         """
         layout = layout_of(self)
         decoded, bad = self._decode(layout, lines)
         if len(bad):
             named = "; ".join(f"line {line} {problem}" for line, problem in bad.head().items())
             named += f"; and {len(bad) - 5:,} more" * (len(bad) > 5)
+            if not decoded.numbers:
+                raise ValueError(f"{self!r} can't read any line: {named}")
             if not skip_bad:
                 raise ValueError(
                     f"{self!r} can't read every line: {named}. bad_lines(lines) lists them, and "
@@ -211,17 +244,17 @@ class Protocol(FixedSettings):
         raise NotImplementedError
 
     def _check_origin(self, reports: Any) -> Guarantee:
-        """Refuse another protocol's reports, and return the guarantee of these."""
+        """Refuse all but this protocol's own reports, and return their guarantee."""
         parts = reports if isinstance(reports, list | tuple) else [reports]
         protocol, guarantee = _shared_label(parts)
         self._refuse_strangers(protocol)
         if guarantee is None and any(map(np.size, parts)):
-            warn(
-                f"these reports do not say which protocol made them, so {self!r} can't check that "
-                "it did. Other settings would give wrong estimates. If you are sure, pass "
-                "protocol.label(reports); to store reports, use reports.save(path)."
+            raise ValueError(
+                "these numbers do not say which protocol made them, so they may be true answers, "
+                "or reports made under other settings. Pass what randomize() returned, joined by "
+                "numpy.concatenate or stored by reports.save(path). If you are sure that they are "
+                f"reports of {self!r}, vouch for them with protocol.label(reports)"
             )
-            return self._guarantee(seeded=None)
         return guarantee or self.guarantee
 
     def _refuse_strangers(self, protocol: str | None) -> None:
@@ -238,12 +271,16 @@ def check_batch(reports: int, bytes_each: int) -> None:
     check_limit(reports * bytes_each, MAX_BATCH_BYTES, "bytes of reports", advice)
 
 
-def check_reports(reports: Any, shape: tuple[int, ...]) -> np.ndarray:
-    """Return reports as an array of whole numbers in which each report has the given shape."""
+def _as_array(reports: Any) -> np.ndarray:
     try:
-        entries = np.asarray(unmasked(reports))
+        return np.asarray(unmasked(reports))
     except ValueError:
         raise ValueError("reports must all have the same length") from None
+
+
+def check_reports(reports: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """Return reports as an array of whole numbers in which each report has the given shape."""
+    entries = _as_array(reports)
     if entries.shape == (0,):
         return np.zeros((0, *shape), dtype=np.uint8)
     if entries.ndim == 0 or entries.shape[1:] != shape:

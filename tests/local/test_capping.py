@@ -25,8 +25,15 @@ def test_every_event_is_equally_likely_to_be_kept():
 
 
 @pytest.mark.parametrize(
-    "column, cap, culprit", [("id", 1, "'id'"), ("student", 0, "cap"), ("student", 1, "position 1")]
+    "column, cap, culprit", [("id", 1, "'id'"), ("student", 0, "cap"), ("student", 1, "row 1")]
 )
 def test_bad_input_is_refused(column, cap, culprit):
     with pytest.raises(ValueError, match=culprit):
         cap_events(pd.DataFrame({"student": ["a", None]}), column, cap)
+
+
+def test_one_student_is_capped_once_however_she_is_spelled():
+    events = pd.DataFrame({"student": [7, "007", 7.0, "A@x", "a@x ", "b@x"]})
+    assert len(cap_events(events, "student", 1)) == 3
+    with pytest.raises(ValueError, match="lost digits"):
+        cap_events(pd.DataFrame({"student": ["1.23456E+11"] * 2}), "student", 1)

@@ -34,12 +34,9 @@ def test_too_few_reports_find_nothing():
     assert protocol.find(protocol.randomize(["ab"], 0)).empty
 
 
-@pytest.mark.parametrize(
-    "value, culprit",
-    [("abc", "'c' in the value 'abc'"), ("aaaaa", "longer"), (12, "12"), (None, "nan|None")],
-)
-def test_a_bad_value_is_named(value, culprit):
-    with pytest.raises(ValueError, match=culprit):
+@pytest.mark.parametrize("value", ["abc", "aaaaa", 12, None])
+def test_a_bad_value_is_located(value):
+    with pytest.raises(ValueError, match=r"a string of up to 4 .* in 1 row \(row 1,"):
         HeavyHitters(1, "ab", 4).randomize(["a", value])
 
 

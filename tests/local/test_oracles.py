@@ -92,7 +92,7 @@ def test_batches_add_up_to_the_whole(name, size, epsilon, cuts):
 def test_reports_survive_being_sent_as_lists(protocol):
     oracle = protocol(1, DOMAIN)
     reports = oracle.randomize(VALUES, 0)
-    assert oracle.aggregate(reports.tolist()) == oracle.aggregate(reports)
+    assert oracle.aggregate(oracle.label(reports.tolist())) == oracle.aggregate(reports)
 
 
 def test_narrow_sums_do_not_overflow():
@@ -175,25 +175,25 @@ def test_a_bad_domain_is_refused(domain, culprit):
 @pytest.mark.parametrize(
     "values, culprit",
     [
-        ([0, 3], "3 at position 1 is not in the domain"),
-        (np.array([-1]), "-1 at position 0"),
-        ([0, -1], "-1 at position 1"),
-        ([2**32], str(2**32)),
-        (pd.Series([0, 3], index=[7, 5]), "3 at position 1"),
-        ([1, 1.5], "1.5"),
-        ([1, "1"], "'1'"),
-        ([2**70], str(2**70)),
-        ([1, None], "position 1 is missing"),
-        ([math.nan], "nan .* missing"),
+        ([0, 3], r"not in the domain in 1 row \(row 1,"),
+        (np.array([-1]), "row 0"),
+        ([0, -1], "row 1"),
+        ([2**32], "row 0"),
+        (pd.Series([0, 3], index=[7, 5]), "row 1"),
+        ([1, 1.5], "row 1"),
+        ([1, "one"], "row 1"),
+        ([2**70], "row 0"),
+        ([1, None], "missing.*row 1"),
+        ([math.nan], "missing"),
         (pd.Series([1, None], dtype="Int64"), "missing"),
         (pd.Categorical([1, None]), "missing"),
         (np.ma.array([1, 2], mask=[False, True]), "missing"),
         (np.zeros((2, 2), dtype=int), "one dimension"),
-        ([[0], [1]], "values must"),
+        ([[0], [1]], "2 rows"),
         (1, "list, array or Series"),
     ],
 )
-def test_a_bad_value_is_named(values, culprit):
+def test_a_bad_value_is_located(values, culprit):
     with pytest.raises(ValueError, match=culprit):
         local.RandomizedResponse(1, range(3)).randomize(values)
 
@@ -222,7 +222,7 @@ def test_reports_of_the_wrong_form_are_refused(protocol):
     reports = oracle.randomize(VALUES, 0)
     for wrong in reports + 0.5, reports * math.nan, reports[..., None], [[0], [0, 1]], None:
         with pytest.raises(ValueError, match="reports must"):
-            oracle.aggregate(wrong)
+            oracle.aggregate(oracle.label(wrong))
     with pytest.raises(ValueError, match="tally must come from aggregate"):
         oracle.estimate(reports)
 

@@ -52,7 +52,9 @@ def test_the_exact_mean_and_variance_match_the_closed_form(name, distribution):
     oracle = SMALL[name](1.3)
     outputs = distribution(lambda rng: oracle.randomize([2], rng))
     shape = oracle.randomize([2]).shape
-    estimates = [oracle.estimate(oracle.aggregate(np.reshape(o, shape))) for o in outputs]
+    estimates = [
+        oracle.estimate(oracle.aggregate(oracle.label(np.reshape(o, shape)))) for o in outputs
+    ]
     chances, truth = list(outputs.values()), (oracle.domain == 2).astype(int)
     assert np.dot(chances, estimates) == pytest.approx(truth, abs=1e-12)
     assert np.dot(chances, (estimates - truth) ** 2) == pytest.approx(oracle.variance(1, truth))

@@ -1,5 +1,6 @@
 """Reports carry their protocol, and a protocol's settings stay as they were built."""
 
+import math
 import pickle
 import warnings
 
@@ -7,7 +8,6 @@ import numpy as np
 import pytest
 
 from dputil import local
-from dputil.core import AssumptionWarning
 from dputil.marginals import Calm
 from tests.released.samples import DOMAINS, PAGES, protocols, reports
 
@@ -33,6 +33,9 @@ def journeys(batch, folder):
     yield batch
     yield batch[np.arange(len(batch)) % 2 == 0].copy()
     yield np.concatenate([batch[:5], batch[5:]])
+    yield np.delete(batch, 3, axis=0)
+    yield [batch[0], *batch[1:200]]
+    yield pickle.loads(pickle.dumps(list(batch[:200])))
     yield pickle.loads(pickle.dumps(batch))
     yield local.Reports.load(folder / "reports.npz")
 
@@ -56,14 +59,31 @@ def test_a_mixture_is_refused():
             first.aggregate(mixed)
 
 
-def test_bare_numbers_warn_until_someone_vouches_for_them():
-    oracle = local.RandomizedResponse(1.0, PAGES)
-    with pytest.warns(AssumptionWarning, match="label") as caught:
-        bare = oracle.aggregate([0, 2, 2])
-    assert caught[0].filename == __file__
-    with warnings.catch_warnings(action="error"):
-        assert oracle.aggregate(oracle.label([0, 2, 2])) == bare
-    assert bare.guarantee.seeded is None
+@pytest.mark.parametrize("name, protocol", protocols().items())
+def test_bare_numbers_are_refused_until_someone_vouches_for_them(name, protocol, tmp_path):
+    batch = reports(protocol)
+    np.save(tmp_path / "old.npy", batch)
+    stored = np.load(tmp_path / "old.npy")
+    for bare in stored, np.concatenate([batch, stored]), [batch[0], stored[1]]:
+        for use in protocol.to_text, lambda numbers: serve(protocol, numbers):
+            with pytest.raises(ValueError, match="may be true answers.*label"):
+                use(bare)
+    vouched = serve(protocol, protocol.label(stored))
+    assert np.all(vouched == serve(protocol, batch)) and vouched.guarantee.seeded is None
+
+
+def test_true_answers_are_not_written_as_codes():
+    with pytest.raises(ValueError, match="may be true answers"):
+        local.RandomizedResponse(1.0, [0, 1]).to_text([1, 0, 0, 1])
+
+
+def test_a_single_report_is_still_a_number():
+    oracle = local.RandomizedResponse(math.inf, PAGES)
+    sent = [oracle.randomize([PAGES[place]])[0] for place in (2, 0, 2)]
+    assert oracle.aggregate(sent).counts.tolist() == [1, 0, 2]
+    assert repr(sent) == "[2, 0, 2]" and set(sent) == {0, 2} and oracle.domain[sent[0]] == PAGES[2]
+    with pytest.raises(ValueError, match="may be true answers"):
+        oracle.aggregate([report - 0 for report in sent])
 
 
 def test_arithmetic_on_reports_gives_plain_numbers():

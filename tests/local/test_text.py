@@ -130,6 +130,8 @@ def test_bad_lines_are_named_and_can_be_set_aside():
     assert ORACLE.bad_lines(lines).index.tolist() == [2, 5, 7, 8]
     with pytest.warns(AssumptionWarning, match="left out 4 of 7"):
         assert np.array_equal(ORACLE.from_text(lines, skip_bad=True), batch)
+    with pytest.raises(ValueError, match="can't read any line.*other settings"):
+        PROTOCOLS["unary"].from_text([first, second], skip_bad=True)
     for wrong in pd.DataFrame({"code": lines}), None, [first.encode()]:
         with pytest.raises(ValueError, match="lines must be|bytes"):
             ORACLE.from_text(wrong)
@@ -153,8 +155,7 @@ def test_a_sound_code_with_an_impossible_report_is_refused():
 
 def test_a_seed_is_never_forgotten():
     seeded, real = ORACLE.randomize(CLICKS, rng=0), ORACLE.randomize(CLICKS)
-    with pytest.warns(AssumptionWarning, match="label"):
-        unknown = ORACLE.to_text([0, 1])
+    unknown = ORACLE.to_text(ORACLE.label([0, 1]))
     lines = ORACLE.to_text(real)
     assert ORACLE.from_text(lines).guarantee.seeded is False
     assert ORACLE.from_text(lines + unknown).guarantee.seeded is None
