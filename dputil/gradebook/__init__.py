@@ -1,7 +1,8 @@
 """Read a teacher's export as one row for each student, and account for every other row.
 
-Reading adds no privacy. The frame holds true grades, and the account, an error or a warning may
-quote a cell: all of them are for the teacher's eyes. :mod:`dputil.report` makes what can be shared.
+Reading adds no privacy. The frame holds true grades, and the account quotes the skipped rows: both
+are for the teacher's eyes. An error gives row numbers, and quotes no student's cell.
+:mod:`dputil.report` makes what can be shared.
 """
 
 from dputil.gradebook.account import Gradebook

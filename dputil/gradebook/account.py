@@ -7,7 +7,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from dputil.gradebook.cells import some_rows
+
 STUDENT = "student"
+# Why a rule left a student out
+OUTSIDE = "a value outside the bounds"
+UNLISTED = "a value that is not in the public list"
+UNIDENTIFIED = "no identifier"
+DROPPED = (OUTSIDE, UNLISTED, UNIDENTIFIED)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,10 +29,10 @@ class Gradebook:
         One row for each student, with just the declared columns.
     rows
         One line for each row of the file, by its number. ``read_as`` is ``"student"`` or the reason
-        for skipping it, and ``starts_with`` quotes a skipped row. A workbook's empty rows aren't
-        listed.
+        for skipping it, and ``starts_with`` quotes a skipped row that is no student's. A workbook's
+        empty rows aren't listed.
     notes
-        What the teacher should look at, such as a clipped grade.
+        What was done to the file, such as clipping a grade. A doubt is an error, never a note.
     student_id
         The column that was checked to give each student one row, or ``None``.
     """
@@ -67,12 +74,14 @@ class Gradebook:
             if len(shown) > 20:
                 lines.append("    and more: see .skipped")
         lines += [
-            textwrap.fill(f"Check: {note}.", 44, subsequent_indent="  ") for note in self.notes
+            textwrap.fill(f"Note: {note}.", 44, subsequent_indent="  ") for note in self.notes
         ]
         return "\n".join(lines)
 
     def confirm(self, roster: int | None) -> pd.DataFrame:
-        """Return ``frame``, if ``roster`` is the number of students that were read.
+        """Return ``frame``, if ``roster`` is the number of students in the file.
+
+        That counts the students whom a rule dropped, since the class list has them.
 
         Raises
         ------
@@ -84,9 +93,14 @@ class Gradebook:
                 "roster is not set. Check the students and the skipped rows, then set it to the "
                 "number of students on your class list"
             )
-        if isinstance(roster, bool) or roster != len(self.frame):
+        dropped = self.rows["read_as"].isin(DROPPED)
+        if isinstance(roster, bool) or roster != len(self.frame) + dropped.sum():
+            skipped = self.skipped.groupby("read_as", sort=False).groups
+            account = "".join(f"\n  {why}: {some_rows(list(n))}" for why, n in skipped.items())
+            also = f" and {dropped.sum():,} dropped" * bool(dropped.any())
             raise ValueError(
-                f"roster is {roster!r}, but {len(self.frame):,} students were read. Name rows that "
-                f"are not students in skip=, and students who were skipped in keep=.\n{self}"
+                f"roster is {roster!r}, but {len(self.frame):,} students were read{also}. Name "
+                "rows that are not students in skip=, and students who were skipped in keep=. "
+                f"These were skipped:{account}"
             )
         return self.frame

@@ -1,13 +1,13 @@
-"""What one cell of a gradebook means: a number, a declared category, or nothing."""
+"""What one cell of a gradebook means: a number, or nothing. No other cell has a say."""
 
 from __future__ import annotations
 
 import math
 import re
-import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
+
+from dputil.core.spelling import tidy
 
 Cell = str | float  # A workbook stores numbers as numbers; a CSV file holds only text.
 Row = tuple[int, list[Cell]]  # the row's number in the file, and its cells
@@ -15,8 +15,6 @@ Row = tuple[int, list[Cell]]  # the row's number in the file, and its cells
 BLANK = frozenset({"", "-", "–", "—"})
 UNSAVED = "a formula with no saved result: open and save the file"
 
-_SAME: dict[int, str | None] = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
-_SAME[ord("\N{MINUS SIGN}")] = "-"
 _NUMBER = {
     mark: re.compile(
         rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
@@ -30,17 +28,8 @@ _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}( .*)?|\d\d?-[a-z]{3}|[a-z]{3}-
 _LETTER = re.compile(r"[a-fs]{1,2} ?[+*–-]?|[秀優良可]|不可|不?合格|pass|fail")
 
 
-def tidy(cell: object) -> str:
-    """Return a cell's text without stray spaces, full-width forms or invisible characters."""
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    text = str(cell)
-    if not (text.isascii() and text.isprintable()):
-        # NFKC would turn a footnote's mark into a digit, and 8¹ into 81.
-        parts = re.split(r"([²³¹⁰-₉¼-¾⅐-⅞①-⑳])", text)
-        parts[::2] = [unicodedata.normalize("NFKC", part) for part in parts[::2]]
-        text = "".join(parts).translate(_SAME)
-    return " ".join(text.split())
+class UnreadableError(ValueError):
+    """A cell that is no grade. Its arguments say what it is and what to do, and quote nothing."""
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -49,10 +38,9 @@ def key(cell: Any) -> str:
     return tidy(cell).casefold()
 
 
-def show(cell: object) -> str:
-    """Quote a cell for a message, cut short if it is long."""
-    text = tidy(cell)
-    return repr(text if len(text) <= 60 else text[:60] + "...")
+def unmarked(cell: Cell) -> Cell:
+    """Return a cell without the apostrophe that tells a spreadsheet to keep it as text."""
+    return cell.removeprefix("'") if isinstance(cell, str) else cell
 
 
 def cell_at(cells: list[Cell], position: int) -> Cell:
@@ -76,8 +64,7 @@ def readings(cell: Cell) -> dict[str, float]:
     if isinstance(cell, float):
         found = dict.fromkeys(_NUMBER, cell)
     else:
-        # An apostrophe in front tells a spreadsheet to keep the cell as text.
-        text = _UNIT.sub("", key(cell).removeprefix("'"))
+        text = _UNIT.sub("", key(unmarked(tidy(cell))))
         found = {
             mark: float(re.sub(rf"[^\de+\-{mark}]", "", text).replace(mark, "."))
             for mark, pattern in _NUMBER.items()
@@ -107,60 +94,38 @@ def is_number(cell: Cell) -> bool:
     return not math.isnan(rough_number(cell))
 
 
-def decimal_mark(cells: Iterable[Cell]) -> str | None:
-    """Return the decimal mark, if the cells that can be read in only one way agree on it."""
-    marks = {mark for found in map(readings, cells) if len(found) == 1 for mark in found}
-    return marks.pop() if len(marks) == 1 else None
-
-
 def to_number(cell: Cell, bounds: tuple[float, float], decimal: str | None) -> float:
     """Return the number in a cell. ``decimal`` settles a cell such as 1,250."""
     found = readings(cell)
     if not found:
-        raise ValueError(_why_not_a_number(cell))
+        raise UnreadableError(*_why_not_a_number(cell))
     small, large = min(found.values(), key=abs), max(found.values(), key=abs)
     # On a scale that ends far below a thousand, 78.125 can't mean 78 thousand.
     if small == large or max(map(abs, bounds)) < 500:
         return small
     if decimal is None:
-        raise ValueError(f"which could be {small:g} or {large:g}. Pass decimal='.' or decimal=','")
+        problem = "a number whose mark could stand for thousands or for decimals"
+        raise UnreadableError(problem, "Pass decimal='.' or decimal=','")
     return found[decimal]
 
 
-def _why_not_a_number(cell: Cell) -> str:
+def _why_not_a_number(cell: Cell) -> tuple[str, str]:
     """Say what to do. Only a word that may mean no grade at all is offered to ``missing``."""
     text = key(cell)
-    mapping = f"give the points that your syllabus sets for it, with letters={{{show(cell)}: ...}}"
+    mapping = "the points that your syllabus sets for it, in letters="
+    skip = "If the row is not a student, add it to skip="
     if _DATE.fullmatch(text):
-        return (
-            "which is a date. The spreadsheet may have made a date of a grade such as 8/10: type "
-            "the grade again as a plain number. If the row is not a student, add it to skip="
+        return "a date", (
+            "The spreadsheet may have made a date of a grade such as 8/10: type the grade again as "
+            f"a plain number. {skip}"
         )
     if _LETTER.fullmatch(text):
-        return f"which is a letter grade: {mapping}"
-    if text == UNSAVED or text.startswith(("#", "=")) or any(map(str.isnumeric, text)):
-        return (
-            "which is not a number. Write the grade as a plain number. If the row is not a "
-            "student, add it to skip="
-        )
-    return (
-        f"which is not a number. If it is a grade, {mapping}. Only if it means that the student "
-        f"has no grade, pass missing=[{show(cell)}]. If the row is not a student, add it to skip="
+        return "a letter grade", f"Give {mapping}"
+    if text == UNSAVED:
+        return "a formula with no saved result", "Open the file, and save it again"
+    if text.startswith(("#", "=")) or any(map(str.isnumeric, text)):
+        return "something that is not a number", f"Write the grade as a plain number. {skip}"
+    return "a word that is not a number", (
+        f"If it is a grade, give {mapping}. Only if it means that the student has no grade, list "
+        f"it in missing=. {skip}"
     )
-
-
-def to_category(cell: Cell, categories: list[Any]) -> int | None:
-    """Return the position of the one category that a cell spells, most exact spelling first."""
-    for spelling in (str, tidy, key, _loosest):
-        spelled = spelling(cell)
-        matches = [i for i, category in enumerate(categories) if spelling(category) == spelled]
-        if len(matches) == 1:
-            return matches[0]
-    numbers = set(readings(cell).values())  # Section 1, saved as 01 or 1.0
-    if len(numbers) == 1 and (number := numbers.pop()) in categories:
-        return categories.index(number)
-    return None
-
-
-def _loosest(cell: object) -> str:
-    return unicodedata.normalize("NFKC", key(cell)).removeprefix("'")

@@ -1,9 +1,13 @@
-"""From the students' cells in one declared column to its numbers or its categories."""
+"""From the students' cells in one column to its numbers or its categories.
+
+Each cell is read by itself. The other cells can stop the reading, and never change its result.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -11,17 +15,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dputil.core.categories import Lookup
+from dputil.core.inputs import stop_at, stop_at_lost_digits
+from dputil.core.intake import Rules, check_outside
+from dputil.core.spelling import lost_digits, spell
+from dputil.gradebook.account import OUTSIDE, UNIDENTIFIED, UNLISTED
 from dputil.gradebook.cells import (
     BLANK,
     Cell,
+    UnreadableError,
     fraction,
     key,
     readings,
     rough_number,
-    show,
     some_rows,
-    to_category,
     to_number,
+    unmarked,
 )
 
 _NO_GRADE = {"ex", "n/a", "na", "nan"}  # Canvas writes EX for excused and N/A for not assigned.
@@ -34,7 +43,7 @@ class Spelling:
         if not isinstance(missing, Iterable):
             raise ValueError(f"missing must be a list, such as ['absent'], not {missing!r}")
         words = set(map(key, [missing] if isinstance(missing, str) else missing))
-        self._blank = BLANK | words
+        self.words, self._blank = words, BLANK | words
         self._numbers = {rough_number(word) for word in words if readings(word)}
         letters = {} if letters is None else letters
         if not isinstance(letters, Mapping) or not all(
@@ -56,123 +65,135 @@ class Spelling:
 
 @dataclass(frozen=True)
 class Column:
-    """One declared column: the students' row numbers and cells, and a list to add notes to."""
+    """The students' row numbers and cells in one column. It adds to ``notes`` and ``dropped``."""
 
     name: str
     rows: list[int]
     cells: list[Cell]
     spelling: Spelling
+    rules: Rules
     notes: list[str]
+    dropped: dict[int, str]  # the reason, by row number
 
     def numbers(
         self, bounds: tuple[float, float], decimal: str | None, hides_percent: bool
     ) -> np.ndarray:
-        """Return the grades, clipped to their bounds."""
+        """Return the grades, within their bounds."""
         lower, upper = bounds
-        units: dict[str, Cell] = {}  # the first cell that is written in each way
-
-        def number(cell: Cell) -> float:
-            if key(cell) in self.spelling.letters:
-                return self.spelling.letters[key(cell)]
-            if key(cell) in _NO_GRADE or self.spelling.is_blank(cell):
-                return math.nan
-            if parts := fraction(cell):
-                earned, possible = (to_number(part, bounds, decimal) for part in parts)
-                units.setdefault("points" if possible == upper else "fraction", cell)
-                return earned if possible == upper else earned * upper / possible
-            units.setdefault("percent" if key(cell).endswith("%") else "points", cell)
-            return to_number(cell, bounds, decimal)
-
-        values = np.array(self._convert(number), dtype=float)
-        self._check_units(units, values, upper)
+        read: dict[Cell, tuple[float, str]] = {}
+        unread: dict[Cell, tuple[str, str]] = {}
+        for cell in dict.fromkeys(self.cells):
+            try:
+                read[cell] = self._number(cell, bounds, decimal)
+            except UnreadableError as error:
+                unread[cell] = error.args
+        if first := next(iter(unread.values()), None):
+            self._stop_at([unread.get(cell) == first for cell in self.cells], *first)
+        values = np.array([read[cell][0] for cell in self.cells], dtype=float)
+        self._check_units(np.array([read[cell][1] for cell in self.cells]), upper)
         if hides_percent and upper > 1:
-            self._check_hidden_percent(values, upper)
-        if outside := self._where((values < lower) | (values > upper)):
-            self.notes.append(
-                f"column {self.name!r} is outside its bounds ({lower:g}, {upper:g}), and was "
-                f"clipped to them, in {outside}"
+            advice = "This format gives 85% as 0.85. Save the sheet as .xlsx or .csv"
+            self._stop_at((values > 0) & (values < 1), "a number below 1", advice)
+
+        beyond = (values < lower) | (values > upper)
+        if self.rules.outside == "stop":
+            check_outside(
+                beyond, np.count_nonzero(~np.isnan(values)), bounds, self._what, self.rows
             )
+        if self.rules.outside == "drop":
+            self.dropped.update(dict.fromkeys(self._where(beyond), OUTSIDE))
+        elif beyond.any():
+            where = some_rows(self._where(beyond))
+            self.notes.append(f"{self._what} was clipped to ({lower:g}, {upper:g}) in {where}")
         return values.clip(lower, upper)
 
     def categories(self, allowed: list[Any]) -> pd.Categorical:
         """Return the categories."""
+        lookup = Lookup(allowed)
+        places = {cell: lookup.place(cell) for cell in dict.fromkeys(self.cells)}
+        strangers = {cell for cell, place in places.items() if place < 0}
+        places |= {cell: lookup.place(unmarked(cell)) for cell in strangers}
+        unlisted = {c for c in strangers if places[c] < 0 and not self.spelling.is_blank(c)}
+        damaged = set(filter(lookup.might_hold, unlisted))
+        stop_at_lost_digits(np.array([c in damaged for c in self.cells]), self._what, self.rows)
+        advice = "Correct the cell, or empty it to count the student in no category"
+        if len(allowed) == 2 and not any(isinstance(item, str) for item in allowed):
+            advice += f". For bounds, write a tuple: {tuple(allowed)}"
+        elif not all(key(cell).isascii() for cell in unlisted):
+            advice += ". If it looks garbled, check encoding"
+        self._drop_or_stop([cell in unlisted for cell in self.cells], UNLISTED, advice)
 
-        def code(cell: Cell) -> int:
-            found = to_category(cell, allowed)
-            if found is not None:
-                return found
-            if self.spelling.is_blank(cell):
-                return -1
-            raise ValueError(_undeclared(cell, allowed))
-
-        codes = np.array(self._convert(code))
-        filled = codes[codes >= 0]
-        if codes[0] >= 0 and 2 * len(filled) < len(codes) and len(set(filled)) == len(filled):
-            self.notes.append(
-                f"column {self.name!r} is empty for {len(codes) - len(filled):,} of "
-                f"{len(codes):,} students. If one cell stands for the rows below it, as a merged "
-                "cell does, copy it into each of them"
+        codes = np.array([places[cell] for cell in self.cells])
+        empty = np.array([not key(cell) for cell in self.cells]) & (codes < 0)
+        filled = codes[~empty]
+        once_each = codes[0] >= 0 and len(set(filled)) == len(filled) < empty.sum()
+        if once_each and "" not in self.spelling.words:
+            advice = (
+                "If one cell stands for the rows below it, as a merged cell does, copy it into "
+                "each of them. If those students have no category, pass missing=['']"
             )
+            self._stop_at(empty, "nothing", advice)
         return pd.Categorical.from_codes(codes, categories=allowed)
 
-    def _convert(self, convert: Callable[[Cell], Any]) -> list[Any]:
-        """Convert each distinct cell once. An error gains the place where the cell first is."""
-        meanings = {}
-        for cell in dict.fromkeys(self.cells):
-            try:
-                meanings[cell] = convert(cell)
-            except ValueError as error:
-                raise ValueError(f"{self._place(cell)}, {error}") from None
-        return [meanings[cell] for cell in self.cells]
+    def check_identifiers(self) -> None:
+        """Refuse a student with two rows, however her identifier is spelled in them."""
+        cells = list(map(unmarked, self.cells))
+        stop_at_lost_digits(np.array(list(map(lost_digits, cells))), self._what, self.rows)
+        students = [None if key(cell) in BLANK else spell(cell) for cell in cells]
+        advice = "Fill it in, or choose as student_id a column that every student has"
+        self._drop_or_stop([student is None for student in students], UNIDENTIFIED, advice)
+        counts = Counter(students)
+        advice = (
+            "The guarantee needs one row for each student: remove or merge the duplicate. If they "
+            "are two students, choose another column as student_id"
+        )
+        twice = [student is not None and counts[student] > 1 for student in students]
+        self._stop_at(twice, "an identifier that appears twice or more", advice)
 
-    def _place(self, cell: Cell) -> str:
-        return f"row {self.rows[self.cells.index(cell)]} of column {self.name!r} holds {show(cell)}"
+    def _number(
+        self, cell: Cell, bounds: tuple[float, float], decimal: str | None
+    ) -> tuple[float, str]:
+        """Return a cell's grade, and the unit in which it is written."""
+        if key(cell) in self.spelling.letters:
+            return self.spelling.letters[key(cell)], ""
+        if key(cell) in _NO_GRADE or self.spelling.is_blank(cell):
+            return math.nan, ""
+        if parts := fraction(cell):
+            earned, possible = (to_number(part, bounds, decimal) for part in parts)
+            scaled = earned * bounds[1] / possible
+            return (earned, "points") if possible == bounds[1] else (scaled, "fraction")
+        return to_number(cell, bounds, decimal), "percent" if key(cell).endswith("%") else "points"
 
-    def _where(self, chosen: np.ndarray) -> str:
-        return some_rows([self.rows[i] for i in np.flatnonzero(chosen)]) if chosen.any() else ""
-
-    def _check_units(self, units: dict[str, Cell], values: np.ndarray, upper: float) -> None:
+    def _check_units(self, units: np.ndarray, upper: float) -> None:
         """Refuse a column whose cells aren't on one scale. Out of 100, a percent is a point."""
-        percent = "percent" in units and upper != 100
-        if len(units) > 1 and (percent or {"points", "fraction"} <= set(units)):
-            odd = units.pop("percent" if percent else "fraction")
-            raise ValueError(
-                f"{self._place(odd)}, but {self._place(next(iter(units.values())))}. That mixes "
-                f"percentages or fractions with points: write each as points out of {upper:g}"
+        found = set(units) - {""}
+        percent = "percent" in found and upper != 100
+        if len(found) > 1 and (percent or {"points", "fraction"} <= found):
+            advice = (
+                "The column mixes percentages or fractions with points: write each as points out "
+                f"of {upper:g}"
             )
+            odd = units == ("percent" if percent else "fraction")
+            self._stop_at(odd, "a percentage" if percent else "a fraction", advice)
         if percent and upper < 100:
-            advice = (
-                f"{self._place(units['percent'])}, a percentage, but its bounds end at {upper:g}. "
-                "A percentage is read as it is shown, so give it the bounds (0, 100)"
-            )
-            if (values > upper).any():
-                raise ValueError(advice)
-            self.notes.append(advice)
-        if "fraction" in units:
-            self.notes.append(
-                f"{self._place(units['fraction'])}. Fractions were scaled to be out of {upper:g}"
-            )
+            advice = "A percentage is read as it is shown, so give the column the bounds (0, 100)"
+            self._stop_at(units == "percent", "a percentage", advice)
+        if "fraction" in found:
+            where = some_rows(self._where(units == "fraction"))
+            self.notes.append(f"{self._what} was scaled to be out of {upper:g} in {where}")
 
-    def _check_hidden_percent(self, values: np.ndarray, upper: float) -> None:
-        if small := self._where((values > 0) & (values < 1)):
-            advice = (
-                f"column {self.name!r} holds a number below 1 in {small}. This format gives 85% "
-                "as 0.85: if the sheet shows percentages, save it as .xlsx or .csv"
-            )
-            if upper >= 10 and np.nanmedian(values) <= 1:
-                raise ValueError(advice)
-            self.notes.append(advice)
+    @property
+    def _what(self) -> str:
+        return f"column {self.name!r}"
 
+    def _where(self, chosen: Any) -> list[int]:
+        return [self.rows[i] for i in np.flatnonzero(chosen)]
 
-def _undeclared(cell: Cell, categories: list[Any]) -> str:
-    advice = (
-        "Add it to columns only if a public list, such as the timetable, has it: every category "
-        "is published, and one taken from the file can expose a student. Otherwise correct the "
-        "cell, or empty it to count the student in no category. If the row is not a student, add "
-        "it to skip="
-    )
-    if len(categories) == 2 and not any(isinstance(item, str) for item in categories):
-        advice += f". For bounds, write a tuple: {tuple(categories)}"
-    elif not key(cell).isascii():
-        advice += ". If it looks garbled, check encoding"
-    return f"which is not one of the declared categories {categories}. {advice}"
+    def _stop_at(self, chosen: Any, problem: str, advice: str) -> None:
+        stop_at(np.asarray(chosen), self._what, problem, advice, self.rows)
+
+    def _drop_or_stop(self, chosen: list[bool], problem: str, advice: str) -> None:
+        if self.rules.unlisted == "stop":
+            ways = "If the row is not a student, add it to skip=. unlisted='drop' leaves it out"
+            self._stop_at(chosen, problem, f"{advice}. {ways}")
+        self.dropped.update(dict.fromkeys(self._where(chosen), problem))

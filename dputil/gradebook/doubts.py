@@ -4,8 +4,9 @@ A row of totals lacks the name or ID that the others have, or has one of another
 numbers repeat their mean, sum, maximum or the like. Such a row is *asked about*. It is never
 dropped for its numbers, since one student's grade could then remove another student.
 
-Real students have unusual names and IDs too, and often tie for the top grade. So a row that could
-be a student is asked about only if it also stands where totals stand. Otherwise it gets a note.
+Real students have unusual names and IDs too, and often tie for the top grade. So an unusual row is
+read unasked if an ID or two names vouch for it, and it neither stands where totals stand nor holds
+what they hold. Every other doubt is a question, and never a note.
 """
 
 from __future__ import annotations
@@ -16,15 +17,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from dputil.gradebook.cells import BLANK, Cell, cell_at, is_number, key, show, some_rows, tidy
+from dputil.core.spelling import spell, tidy
+from dputil.gradebook.cells import BLANK, Cell, cell_at, is_number, key, some_rows
 from dputil.gradebook.columns import Spelling
-from dputil.gradebook.labels import sounds_like_totals
-from dputil.gradebook.layout import ABOVE, EMPTY, HEADING, TEXT, Record
+from dputil.gradebook.labels import names_totals, sounds_like_totals
+from dputil.gradebook.layout import ABOVE, BESIDE, EMPTY, HEADING, TEXT, Record
 from dputil.gradebook.summaries import Numbers
 
 _MOST_ASKED = 200  # rows whose numbers are compared with the others'
 # An ID of any system: an address, a username, or one word with a digit in it.
 _ANY_ID = re.compile(r"\S+@\S+|[a-z][a-z._-]*|(?=.*\d)[A-Za-z0-9._/#-]+")
+_ID_HEADING = re.compile(r"id\b|number|no\b|mail|username|番号")
 
 
 @lru_cache(maxsize=4096)
@@ -53,7 +56,8 @@ def form(text: str) -> str:
     return "a, a" if "," in text else "a a" if " " in text else "a"
 
 
-def _is_code(shape: str) -> bool:
+def is_code(shape: str) -> bool:
+    """Return whether a shape is that of an ID or an address."""
     return "9" in shape or shape == "@"
 
 
@@ -68,7 +72,6 @@ class Look:
     usual_id: bool  # It has an ID of the usual form.
     differs: bool  # in any column
     odd: bool  # in enough columns to raise a doubt
-    alien: bool  # The others have IDs, and it has nothing of a usual form.
     possible: bool  # It has every name and ID that the others have, in a form that a student could.
     vouched: bool  # It is possible, and by more than one name: by an ID, or by two names.
 
@@ -93,7 +96,7 @@ class Identity:
             shapes = Counter(map(form, texts))
             ranked = [shape for shape, _ in shapes.most_common() if shape]
             codes = [
-                shape for shape in ranked if _is_code(shape) and 4 * shapes[shape] >= len(texts)
+                shape for shape in ranked if is_code(shape) and 4 * shapes[shape] >= len(texts)
             ]
             common = {shape for shape, count in shapes.items() if count >= max(10, len(texts) / 8)}
             self.usual[heading] = common | {(codes or ranked)[0]}
@@ -128,20 +131,16 @@ class Identity:
         if (shapes, ids) not in self._looks:
             pairs = list(zip(shapes, self.usual.values(), strict=True))
             unusual = [shape for shape, usual in pairs if shape not in usual]
-            has_ids = any(_is_code(shape) for _, usual in pairs for shape in usual)
-            usual_id = any(_is_code(shape) and shape in usual for shape, usual in pairs)
+            has_ids = any(is_code(shape) for _, usual in pairs for shape in usual)
+            usual_id = any(is_code(shape) and shape in usual for shape, usual in pairs)
             all_differ = len(unusual) == len(shapes)
             lacks = 2 * unusual.count("") >= len(shapes)
             # An unusual ID is no cause for doubt beside two usual names.
             stranger = has_ids and not usual_id and len(shapes) - len(unusual) < 2
             odd = bool(unusual) and (all_differ or lacks or stranger)
-            words = any(" " in shape or (shape and not _is_code(shape)) for shape in shapes)
-            alien = has_ids and all_differ and (words or len(shapes) > 1)
             possible = ids and bool(shapes) and not {"", "a sentence"} & set(shapes)
             vouched = possible and (bool(self._patterns) or len(shapes) > 1)
-            self._looks[shapes, ids] = Look(
-                usual_id, bool(unusual), odd, alien and not possible, possible, vouched
-            )
+            self._looks[shapes, ids] = Look(usual_id, bool(unusual), odd, possible, vouched)
         return self._looks[shapes, ids]
 
 
@@ -152,14 +151,15 @@ def examine(
     spelling: Spelling,
     sums: set[tuple[int, int]],
 ) -> list[str]:
-    """Set aside lines of text, raise an error about likely totals, and return smaller doubts."""
+    """Set aside lines of text, raise an error about each doubtful row, and return notes."""
     rows = [record for record in records if not record.reason]
-    graded = [r for r in rows if any(key(r.cell(name)) not in BLANK for name in bounds)]
-    identity = Identity(graded if len(graded) > 1 else rows)
+    graded = {r for r in rows if any(key(r.cell(name)) not in BLANK for name in bounds)}
+    identity = Identity([r for r in rows if r in graded] if len(graded) > 1 else rows)
     looks = {record: identity.look(record) for record in rows}
     _set_aside_text(records, looks, list(bounds) or categorical, categorical)
     rows = [record for record in rows if not record.reason]
-    notes = _check_above(records, identity, bounds, spelling)
+    _check_above(records, bounds, spelling)
+    _check_beside(records, bounds, spelling)
 
     odd = {
         record
@@ -169,7 +169,7 @@ def examine(
     }
     numbers = Numbers(records, odd, bounds, categorical)
     questions: dict[Record, str] = {}
-    unsure: list[Record] = []
+    compared = 0
     for record in rows:
         if record.kept:
             continue
@@ -177,31 +177,27 @@ def examine(
             questions[record] = "is computed from other rows"
         elif record in odd:
             _check_not_a_header(record, identity, list(bounds))
-            compare = len(questions) + len(unsure) < _MOST_ASKED
-            if compare and (statistic := _evidence(record, looks[record], numbers)):
+            look, at_edge = looks[record], numbers.is_at_an_edge(record)
+            compared += 1
+            if compared <= _MOST_ASKED and (statistic := _evidence(record, look, numbers)):
                 questions[record] = f"has no ID or name like the others', and holds {statistic}"
-            elif looks[record].alien:
+            elif record not in graded and (look.usual_id or look.possible and not at_edge):
+                continue  # a student with no grade yet
+            elif look.odd and (at_edge or not look.vouched):
                 questions[record] = "has no ID or name like the others'"
-            else:
-                unsure.append(record)
-    if questions:
-        raise ValueError(_ask(questions))
+            elif not look.vouched:
+                questions[record] = "is named Max or Min, or the like"
 
     def unproven(record: Record) -> bool:
         return not record.kept and (looks[record].differs or not identity.has_trusted_id(record))
 
-    footers = [record for record in numbers.footers() if unproven(record)]
-    below = [record for record in numbers.stragglers(footers) if unproven(record)]
-    for words, found in {
-        " named Max or Min, or the like": [r for r in unsure if not looks[r].odd],
-        ", with no name or ID like the others'": [r for r in unsure if looks[r].odd],
-        ", but holds what may be a mean, a sum or a top grade": footers,
-        ", but stands apart, below the class": below,
-    }.items():
-        if found:
-            where = some_rows([record.number for record in found])
-            notes.append(f"read as a student{words}: {where}. If it is no student, add it to skip=")
-    return notes + _twins(rows, identity) + _beside(rows, bounds, spelling)
+    footers = list(filter(unproven, numbers.footers()))
+    below = filter(unproven, numbers.stragglers(footers))
+    questions |= dict.fromkeys(footers, "holds what may be a mean, a sum or a top grade")
+    questions |= dict.fromkeys(below, "stands apart, below the class")
+    if questions:
+        raise ValueError(_ask(questions))
+    return _twins(rows, identity)
 
 
 def _evidence(record: Record, look: Look, numbers: Numbers) -> str | None:
@@ -210,7 +206,7 @@ def _evidence(record: Record, look: Look, numbers: Numbers) -> str | None:
         return numbers.repeated_by(record)
     if numbers.is_unlike_a_grade(record):
         return numbers.repeated_throughout(record)
-    if numbers.is_at_an_edge(record):
+    if look.odd or numbers.is_at_an_edge(record):
         return numbers.repeated_throughout(record, ("mean", "sum") if look.vouched else None)
     return None
 
@@ -225,28 +221,42 @@ def _check_not_a_header(record: Record, identity: Identity, names: list[str]) ->
         )
 
 
-def _beside(
-    rows: list[Record], bounds: dict[str, tuple[float, float]], spelling: Spelling
-) -> list[str]:
+def _check_beside(
+    records: list[Record], bounds: dict[str, tuple[float, float]], spelling: Spelling
+) -> None:
     """Look for a second list of students, to the right of the last heading."""
-    found = []
-    for record in rows:
-        outside = [cell for cell in record.cells[len(record.block.header.texts) :] if key(cell)]
-        if outside[1:] and any(spelling.is_grade(c, b) for c in outside for b in bounds.values()):
-            found.append(record.number)
-    if not found:
-        return []
-    return [
-        f"what may be a grade stands under no heading in {some_rows(found)}, and was not read. If "
-        "that is a second list of students, move it below the first"
+    found = [
+        record.number
+        for record in records
+        if record.reason in (None, BESIDE) and not record.kept
+        if _may_be_graded(record.cells[len(record.block.header.texts) :], bounds, spelling)
     ]
+    if found:
+        raise ValueError(
+            f"what may be a grade stands under no heading in {some_rows(found)}. If that is a "
+            "second list of students, move it below the first. If not, give it a heading"
+        )
+
+
+def _may_be_graded(
+    cells: list[Cell], bounds: dict[str, tuple[float, float]], spelling: Spelling
+) -> bool:
+    """Return whether some cells could be a student and her grade, and not a label and a number."""
+    filled = list(filter(key, cells))
+    if len(filled) < 2 or key(filled[0]).endswith(":") or names_totals(key(filled[0])):
+        return False
+    return any(spelling.is_grade(cell, scale) for cell in filled for scale in bounds.values())
 
 
 def _set_aside_text(
     records: list[Record], looks: dict[Record, Look], values: list[str], categorical: list[str]
 ) -> None:
-    """Mark titles and remarks between the students. None of them has a grade."""
+    """Mark titles and remarks between the students. None of them has a grade.
+
+    A row's own cells decide. The other rows can only cast doubt on that, which is an error.
+    """
     filled = [record for record in records if record.reason != EMPTY]
+    unclear = []
     for i, record in enumerate(filled):
         if record.reason or record.kept:
             continue
@@ -257,65 +267,79 @@ def _set_aside_text(
         heads = any(after.reason == HEADING for after in filled[i + 1 : i + 2])
         short = len(record.cells) == 1 < len(record.block.header.cells) and look.differs
         placed = any(key(record.cell(name)) for name in categorical)
-        if look.possible and not (cells == 1 and (heads or short)):
-            continue  # A student may have no grade yet.
-        if not look.usual_id and (
+        ungraded = look.possible and not (cells == 1 and (heads or short))  # a student, as yet
+        seems_text = not (ungraded or look.usual_id) and (
             (look.odd and (cells == 1 or not placed)) or (cells == 1 and (apart or heads or short))
-        ):
+        )
+        if seems_text != (cells == 1 and not placed and _is_text(record)):
+            unclear.append(record.number)
+        elif seems_text:
             record.reason = TEXT
+    if unclear:
+        raise ValueError(
+            f"{some_rows(unclear)} may be text and not students, and no grade tells which. "
+            + _choose(unclear)
+        )
+
+
+def _is_text(record: Record) -> bool:
+    """Return whether a row's one filled cell is too little, or too much, to be a student."""
+    position, text = next((p, tidy(cell)) for p, cell in enumerate(record.cells) if key(cell))
+    labels = record.block.labels
+    if _ANY_ID.fullmatch(text) or text in BLANK:
+        return False
+    only_names = list(labels.values()) == [position] and not _ID_HEADING.search(next(iter(labels)))
+    return not only_names or form(text) == "a sentence"
 
 
 def _check_above(
-    records: list[Record],
-    identity: Identity,
-    bounds: dict[str, tuple[float, float]],
-    spelling: Spelling,
-) -> list[str]:
+    records: list[Record], bounds: dict[str, tuple[float, float]], spelling: Spelling
+) -> None:
     """Look for students above the header, as under a first header that is spelled otherwise."""
-    doubtful, students = [], []
-    for record in records:
-        if record.reason != ABOVE or sum(bool(key(cell)) for cell in record.cells) < 2:
-            continue
-        if any(spelling.is_grade(c, b) for c in record.cells for b in bounds.values()):
-            doubtful.append(record.number)
-            look = identity.look(record)
-            if look.usual_id and not look.differs:
-                students.append(record.number)
-    if students:
+    found = [
+        record.number
+        for record in records
+        if record.reason == ABOVE and _may_be_graded(record.cells, bounds, spelling)
+    ]
+    if found:
         raise ValueError(
-            f"there seem to be students above the header, in {some_rows(students)}. Give them "
-            "the same headings as the others. If they are not students, add them to skip="
+            f"there may be students above the header, in {some_rows(found)}. Give them the same "
+            f"headings as the others. If they are not students, pass skip={found}"
         )
-    if doubtful:
-        return [f"skipped above the header, with what may be a grade: {some_rows(doubtful)}"]
-    return []
 
 
 def _twins(rows: list[Record], identity: Identity) -> list[str]:
-    seen: dict[tuple[str, ...], int] = {}
+    """Point out namesakes. With no ``student_id`` the guarantee is for a row, and stays true."""
+    seen: dict[tuple[object, ...], int] = {}
     twins = [
         record.number
         for record in rows
         if any(texts := identity.texts(record))
-        and seen.setdefault(texts, record.number) != record.number
+        and seen.setdefault(tuple(map(spell, texts)), record.number) != record.number
     ]
     if not twins:
         return []
     return [
-        f"the name or ID of an earlier row comes again in {some_rows(twins)}. The guarantee needs "
-        "one row for each student: check that with student_id="
+        f"the name or ID of an earlier row comes again in {some_rows(twins)}. Without student_id=, "
+        "a guarantee is for one row, and not for one student"
     ]
 
 
 def _ask(questions: dict[Record, str]) -> str:
-    numbers = [record.number for record in questions]
+    numbers = sorted(record.number for record in questions)
     found = "; ".join(
-        f"row {record.number} ({show(record.start)}) {why}"
-        for record, why in islice(questions.items(), 8)
+        f"row {record.number} {why}"
+        for record, why in islice(sorted(questions.items(), key=lambda pair: pair[0].number), 8)
     )
-    listed = numbers if len(numbers) <= 40 else "[...]"
     return (
         f"{some_rows(numbers)} may be totals and not students: {found}. A row of totals carries "
-        f"everybody's grades, and would break the guarantee. Look at each, and pass skip={listed} "
-        f"for those that are not students, or keep={listed} for those that are"
+        f"everybody's grades, and would break the guarantee. {_choose(numbers)}"
+    )
+
+
+def _choose(numbers: list[int]) -> str:
+    listed = numbers[:_MOST_ASKED]
+    return (
+        f"Look at each, and pass skip={listed} for those that are not students, or keep={listed} "
+        "for those that are"
     )

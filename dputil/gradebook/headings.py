@@ -9,7 +9,9 @@ from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 
-from dputil.gradebook.cells import Cell, Row, cell_at, is_number, key, tidy
+from dputil.core.spelling import tidy
+from dputil.gradebook.cells import Cell, Row, cell_at, is_number, key
+from dputil.gradebook.labels import WHO
 
 HEADER_ROWS = 100
 _LONGEST = 1000  # characters in a heading
@@ -96,9 +98,13 @@ class Header:
     def positions(self, names: list[str], hint: str = "") -> dict[str, int]:
         """Return where each name is, or raise an error that offers the nearest headings."""
         if absent := [name for name in names if not self.find(name)]:
+            # In a file with no header, this row is a student's, and must not be quoted.
+            worded = any(map(WHO.fullmatch, self.words)) and not any(map(is_number, self.words))
+            sure = len(absent) < len(names) or worded
+            offer = f"has{self._offer(absent)}" if sure else f"is row {self.number or 1}"
             raise ValueError(
                 f"no column is named {' or '.join(map(repr, absent))}. Of the first {HEADER_ROWS} "
-                f"rows, the one most like a header has{self._offer(absent)}{hint}"
+                f"rows, the one most like a header {offer}{hint}"
             )
         for name in names:
             if len(found := self.find(name)) > 1:

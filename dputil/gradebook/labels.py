@@ -53,6 +53,11 @@ def reason_to_skip(who: list[str], filled: list[str]) -> str | None:
     return None
 
 
+def names_totals(text: str) -> bool:
+    """Return whether a label is one of totals, or of the points possible, and nobody's name."""
+    return text == "points possible" or bool(_SUMMARY.fullmatch(text))
+
+
 def sounds_like_totals(text: str) -> bool:
     """Return whether a name could also be the label of a row of totals."""
     return text in _ALSO_A_NAME or bool(_SUMMARY.fullmatch(text))

@@ -9,8 +9,9 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
+from dputil.core.spelling import tidy
 from dputil.gradebook import labels
-from dputil.gradebook.cells import BLANK, Cell, cell_at, is_number, key, show, tidy
+from dputil.gradebook.cells import BLANK, Cell, cell_at, is_number, key
 from dputil.gradebook.files import Table
 from dputil.gradebook.headings import Header
 
@@ -221,7 +222,7 @@ def check_lengths(students: list[Record], separator: str) -> None:
         longer = separator == "," and len(cells) > max(width, shortest[block])
         if len(cells) < named[block] or any(map(key, cells[width:])) or longer:
             raise ValueError(
-                f"row {record.number}, which starts with {show(cells[0])}, has {len(cells)} cells "
-                f"where the header has {width}. Look for a missing separator, or a comma that "
-                "needs quotes around its cell. If the row is not a student, add it to skip="
+                f"row {record.number} has {len(cells)} cells where the header has {width}. Look "
+                "for a missing separator, or a comma that needs quotes around its cell. If the row "
+                "is not a student, add it to skip="
             )

@@ -11,16 +11,17 @@ from typing import Any
 import pandas as pd
 
 from dputil.core.checks import check_count
+from dputil.core.intake import Outside, Rules, Unlisted
 from dputil.core.schema import Schema, split_schema
 from dputil.gradebook import labels
-from dputil.gradebook.account import STUDENT, Gradebook
-from dputil.gradebook.cells import BLANK, decimal_mark, key, show, some_rows
+from dputil.gradebook.account import DROPPED, STUDENT, UNIDENTIFIED, Gradebook
+from dputil.gradebook.cells import BLANK, key, some_rows
 from dputil.gradebook.columns import Column, Spelling
 from dputil.gradebook.doubts import examine
 from dputil.gradebook.files import read_table
 from dputil.gradebook.layout import BESIDE, NAMED, TEXT, Layout, Record, check_lengths
 
-# Each of these could be a mistake, so it gets a note as well as its line in the account.
+# Each of these gets a note as well as its line in the account.
 _SKIPPED_ALOUD = {
     labels.TOTALS: "totals or averages, not students",
     labels.PREVIEW: labels.PREVIEW,
@@ -28,6 +29,7 @@ _SKIPPED_ALOUD = {
     TEXT: TEXT,
     BESIDE: BESIDE,
     NAMED: NAMED,
+    **{reason: f"students with {reason}" for reason in DROPPED},
 }
 
 
@@ -44,6 +46,8 @@ def read(
     skip: Iterable[int | str] = (),
     keep: Iterable[int | str] = (),
     roster: int | None = None,
+    unlisted: Unlisted = "stop",
+    outside: Outside = "stop",
 ) -> Gradebook:
     """Read the declared columns of a gradebook, and account for each of its rows.
 
@@ -72,8 +76,8 @@ def read(
         count, and so do ``EX``, ``N/A``, ``NA`` and ``NaN`` among numbers. A declared category
         is never missing.
     decimal
-        ``"."`` or ``","``. Needed only if neither the bounds nor the other cells tell whether
-        ``1,250`` is above a thousand.
+        ``"."`` or ``","``. Needed only if the bounds don't tell whether ``1,250`` is above a
+        thousand.
     sheet
         The workbook's sheet. Needed only if several have the columns.
     letters
@@ -85,13 +89,18 @@ def read(
         Rows that are students although they look like something else, named in the same way.
     roster
         The number of students on the class list. Any other number of students is an error.
+    unlisted
+        ``"drop"`` leaves out a student whose category is not in the public list, or who has no ID.
+    outside
+        ``"clip"`` moves a grade to its nearest bound, and ``"drop"`` leaves the student out. With
+        neither, up to 1% of a column is clipped, and more is an error.
 
     Raises
     ------
     ValueError
         For a row that may be totals, an absent or duplicated column, text among numbers, an
-        undeclared category, a student who appears twice, a wrong encoding or a file past a limit.
-        The message names the cause.
+        undeclared category, grades outside their bounds, a student who appears twice, IDs that have
+        lost digits, a wrong encoding or a file past a limit. The message names the cause.
 
     Examples
     --------
@@ -112,7 +121,7 @@ def read(
         raise ValueError(f"student_id must be the name of a column, not {student_id!r}")
     if roster is not None:
         check_count(roster, "roster")
-    spelling = Spelling(missing, letters)
+    spelling, rules = Spelling(missing, letters), Rules(unlisted=unlisted, outside=outside)
     chosen = _row_names(skip, "skip"), _row_names(keep, "keep")
     layout = Layout(list(bounds), list(categories), student_id, *chosen)
     names = list(dict.fromkeys([*columns, student_id] if student_id else columns))
@@ -123,26 +132,31 @@ def read(
         if len({table.positions[name] for name in columns}) < len(columns):
             raise ValueError(f"two of the names {list(columns)} mean the same column")
         records = layout.sort(table)
+        if student_id and unlisted == "drop":
+            _drop_unidentified(records, student_id, list(columns))
         _students(records)
-        doubts = examine(records, bounds, list(categories), spelling, table.sheet.sums)
+        notes = examine(records, bounds, list(categories), spelling, table.sheet.sums)
         students = _students(records)
         if table.delimited:
             check_lengths(students, table.separator)
-        if student_id:
-            _check_one_row_each(student_id, students)
 
-        notes = _notes_on_skipped(records) + doubts
         rows = [record.number for record in students]
-        cells = {name: [record.cell(name) for record in students] for name in columns}
-        decimal = decimal or decimal_mark({cell for name in bounds for cell in cells[name]})
         frame: dict[str, Any] = {}
-        for name in columns:
-            column = Column(name, rows, cells[name], spelling, notes)
+        dropped: dict[int, str] = {}
+        for name in names:
+            cells = [record.cell(name) for record in students]
+            column = Column(name, rows, cells, spelling, rules, notes, dropped)
+            if name == student_id:
+                column.check_identifiers()
             if name in bounds:
                 frame[name] = column.numbers(bounds[name], decimal, table.sheet.hides_percent)
-            else:
+            elif name in categories:
                 frame[name] = column.categories(categories[name])
-        book = Gradebook(pd.DataFrame(frame), _account(records), tuple(notes), student_id)
+        for record in students:
+            record.reason = dropped.get(record.number)
+        kept = pd.DataFrame(frame)[[row not in dropped for row in rows]].reset_index(drop=True)
+        notes = _notes_on_skipped(records) + notes
+        book = Gradebook(kept, _account(records), tuple(notes), student_id)
         if roster is not None:
             book.confirm(roster)
     except ValueError as error:
@@ -165,21 +179,11 @@ def _students(records: list[Record]) -> list[Record]:
     return students
 
 
-def _check_one_row_each(name: str, students: list[Record]) -> None:
-    seen: dict[str, int] = {}
-    for record in students:
-        number, student = record.number, key(record.cell(name))
-        if student in BLANK:
-            raise ValueError(
-                f"row {number} has no {name!r}. Add the row to skip= if it is not a student, or "
-                "choose as student_id a column that every student has"
-            )
-        if seen.setdefault(student, number) != number:
-            raise ValueError(
-                f"the student with {name!r} {show(record.cell(name))} appears twice, in rows "
-                f"{seen[student]} and {number}. The guarantee needs one row each: remove or merge "
-                "the duplicate. If they are two students, choose another column as student_id"
-            )
+def _drop_unidentified(records: list[Record], student_id: str, names: list[str]) -> None:
+    """Leave out rows that have values but no ID. Nobody need say whether they are students."""
+    for record in _students(records):
+        if key(record.cell(student_id)) in BLANK and any(key(record.cell(name)) for name in names):
+            record.reason = UNIDENTIFIED
 
 
 def _notes_on_skipped(records: list[Record]) -> list[str]:
@@ -192,7 +196,7 @@ def _notes_on_skipped(records: list[Record]) -> list[str]:
 
 def _account(records: list[Record]) -> pd.DataFrame:
     return pd.DataFrame(
-        [(record.reason, record.start) if record.reason else (STUDENT, "") for record in records],
+        [(r.reason or STUDENT, "" if r.reason in (None, *DROPPED) else r.start) for r in records],
         index=pd.Index([record.number for record in records], name="row"),
         columns=["read_as", "starts_with"],
     )

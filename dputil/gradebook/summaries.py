@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from dputil.gradebook.cells import key, rough_number
+from dputil.gradebook.labels import PREVIEW, TEST_STUDENT
 from dputil.gradebook.layout import EMPTY, Record
 
 _FOOTER = 6  # rows at the end of a list that may be totals under a label like any name
@@ -40,11 +41,11 @@ class Numbers:
         }
         self.cuts = self._section_ends()
         self.whole = (np.nan_to_num(self.values) % 1 == 0).all(axis=0)
-        # A stretch ends at an empty or a skipped row, but not at an odd one.
+        # A stretch ends at an empty or a skipped row, but not at an odd one or a test student.
         self.stretch: dict[Record, int] = {}
         start = last = -1
         for record in records:
-            if not record.reason:
+            if record.reason in (None, PREVIEW, TEST_STUDENT):
                 start = start if record.number == last + 1 else record.number
                 self.stretch[record], last = start, record.number
 

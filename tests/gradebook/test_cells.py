@@ -22,7 +22,7 @@ def grades(read):
     [
         (["17/20", "14,5 / 20", 9, "12 out of 20"], 20, [17, 14.5, 9, 12]),
         (["17/20", "30/50", "40%"], 100, [85, 60, 40]),
-        (["70点", "７０ 点", "70 pts", "'77", "'-1.50"], 100, [70, 70, 70, 77, 0]),
+        (["70点", "７０ 点", "70 pts", "'77", "'1.50"], 100, [70, 70, 70, 77, 1.5]),
     ],
 )
 def test_spellings_of_a_grade(grades, cells, upper, expected):
@@ -35,12 +35,13 @@ def test_spellings_of_a_grade(grades, cells, upper, expected):
         (["15 %", 17], 20, "mixes percentages"),
         (["17/20", 17], 100, "mixes percentages or fractions"),
         (["85%"], 20, r"bounds \(0, 100\)"),
+        (["8%"], 20, r"bounds \(0, 100\)"),
         (["8¹"], 100, "not a number"),
         (["8½"], 100, "not a number"),
         (["5/0"], 100, "not a number"),
         (["70 (late)"], 100, "not a number"),
         (["10-Aug"], 100, "made a date"),
-        (["B+"], 100, r"letters=\{'B\+'"),
+        (["B+"], 100, "letter grade.*letters="),
         (["優"], 100, "letters="),
     ],
 )
@@ -61,9 +62,13 @@ def test_a_missing_number_is_missing_in_every_spelling(grades, name):
     np.testing.assert_array_equal(found, [np.nan, np.nan, np.nan, 10])
 
 
-def test_only_a_public_category_may_be_added(read):
-    with pytest.raises(ValueError, match="only if a public list, such as the timetable, has it"):
-        read("ID,Section\n1,A\n2,Resit (misconduct)\n", {"Section": ["A", "B"]})
+def test_categories_follow_the_one_rule_of_spelling(read):
+    text = "ID,Day,Group\n1,2026/4/1 9:30,7\n2,2026-04-02,'007\n3,2026-04-01,A \n4,,a"
+    frame = read(text, {"Day": ["2026-04-01", "2026-04-02"], "Group": ["07", "A", "a"]}).frame
+    assert frame["Day"].cat.codes.tolist() == [0, 1, 0, -1]
+    assert frame["Group"].tolist() == ["07", "07", "A", "a"]
+    with pytest.raises(ValueError, match="'Course' has a number that may have lost digits"):
+        read("ID,Course\n1,1.23456E+11", {"Course": [123456789012]}, unlisted="drop")
 
 
 @given(st.text(st.sampled_from("0123456789.,/ %'-e点¹A\"\n;"), max_size=40))

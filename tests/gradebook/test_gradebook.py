@@ -99,19 +99,19 @@ def test_every_form_gives_the_clean_frame(read, form):
         (CLEAN.replace("Final", "Exam"), "no column is named 'Final'.*'Exam'"),
         ("ID,Section,Final, final\n1,A,2,3\n", "'Final' is duplicated"),
         ("ID,Section,Final (1),Final (2)\n1,A,2,3\n", "'Final' is duplicated"),
-        (CLEAN.replace("78.5", "absent"), "row 2 of column 'Final' holds 'absent'.*missing="),
+        (CLEAN.replace("78.5", "absent"), "'Final' has a word.*row 2.*missing="),
         (CLEAN.replace("78.5", "inf"), "not a number"),
         (CLEAN.replace("78.5", "1e999"), "not a number"),
         (CLEAN.replace("78.5", "7_8"), "not a number"),
         (CLEAN.replace("78.5", "78 5"), "not a number"),
         (CLEAN.replace("78.5", "#DIV/0!"), "not a number"),
-        (CLEAN.replace("3,A", "3,Z"), "row 4 of column 'Section' holds 'Z'.*categories"),
-        (CLEAN + " 1 ,B,50\n", "'1' appears twice, in rows 2 and 5"),
-        (CLEAN + ",B,50\n", "row 5 has no 'ID'"),
+        (CLEAN.replace("3,A", "3,Z"), "'Section' has .* public list.*row 4"),
+        (CLEAN + " 1 ,B,50\n", "appears twice.*rows 2, 5"),
+        (CLEAN + ",B,50\n", "row 5 has no ID"),
         (CLEAN.replace("78.5", "78,5"), "row 2.*4 cells where the header has 3"),
         (CLEAN + "4,50", "row 5.*2 cells where the header has 3"),
         (CLEAN.replace("78.5", '"78.5'), "row 2 has a stray quote"),
-        (MOODLE.replace("100.00", "top"), "row 5 of column"),
+        (MOODLE.replace("100.00", "top"), "not a number.*row 5"),
         ("ID,Section,Final\n", "no students"),
         ("", "empty"),
     ],
@@ -166,13 +166,14 @@ def test_categories_may_come_in_any_ordered_container(read, kind):
     pd.testing.assert_frame_equal(read(CLEAN, columns), EXPECTED)
 
 
-def test_thousands_are_settled_by_the_file_or_by_the_caller(read):
+def test_thousands_are_settled_by_the_caller_and_never_by_another_student(read):
     columns = {"XP": (0, 5000)}
-    with pytest.raises(ValueError, match="could be 1.25 or 1250.*decimal="):
-        read("ID;XP\n1;1,250\n", columns)
+    for other in "", "2;3,5\n", "2;3.5\n":
+        with pytest.raises(ValueError, match=r"thousands or for decimals.*\(row 2\).*decimal="):
+            read("ID;XP\n1;1,250\n" + other, columns)
     assert read("ID;XP\n1;1,250\n", columns, decimal=".")["XP"].tolist() == [1250]
-    assert read("ID;XP\n1;1,250\n2;3,5\n", columns)["XP"].tolist() == [1.25, 3.5]
-    assert read("ID;XP\n1;1.250\n2;1\xa0003,5\n", columns)["XP"].tolist() == [1250, 1003.5]
+    text = "ID;XP\n1;1.250\n2;1\xa0003,5\n3;1,250\n"
+    assert read(text, columns, decimal=",")["XP"].tolist() == [1250, 1003.5, 1.25]
     assert read("ID;XP\n1;78.125\n", {"XP": (0, 100)})["XP"].tolist() == [78.125]
 
 
@@ -196,10 +197,6 @@ def test_more_marks_for_missing(read):
     assert frame.isna().to_numpy().tolist() == [[False, False], [True, True], [False, False]]
 
 
-def test_extra_credit_is_clipped_aloud(read):
-    pd.testing.assert_frame_equal(read(CLEAN.replace("100", "104")), EXPECTED)
-
-
 def test_totals_are_not_students(read):
     pd.testing.assert_frame_equal(read(CLEAN + "Class average,,89.25\nSum,,178.5\n"), EXPECTED)
 
@@ -213,10 +210,12 @@ def test_a_summary_row_is_skipped_even_if_its_label_could_pass_for_an_id(read, l
     pd.testing.assert_frame_equal(frame, EXPECTED)
 
 
-def test_students_named_like_totals_are_kept(read):
-    assert len(read("Name,Section,Final\nMin Lee,A,5\nSok Mean,A,6\nDev,A,7\n")) == 3
-    assert len(read("Name,Section,Final\nMean,A,50\nMax,A,60\n")) == 2
-    assert len(read("Name,Final\nMax,60\n", {"Final": (0, 100)})) == 1
+def test_students_named_like_totals_are_never_skipped(read):
+    assert len(read("Name,Section,Final\nMin Lee,A,5\nSok Mean,A,6\nDev Rao,A,9\n")) == 3
+    text = "Name,Section,Final\nMean,A,50\nMax,A,60\n"
+    with pytest.raises(ValueError, match=r"named Max or Min.*keep=\[2, 3\]"):
+        read(text)
+    assert len(read(text, keep=[2, 3])) == 2
 
 
 def test_a_workbook_gives_the_clean_frame_and_is_unchanged(tmp_path):
@@ -251,11 +250,11 @@ def test_a_percentage_is_read_as_it_is_shown(tmp_path):
 
 @pytest.mark.parametrize(
     "cell, message",
-    [("=1+1", "no saved result"), (datetime.date(2025, 8, 10), "2025-08-10"), (True, "True")],
+    [("=1+1", "no saved result"), (datetime.date(2025, 8, 10), "a date"), (True, "a word")],
 )
 def test_a_workbook_cell_that_is_no_grade_is_an_error(tmp_path, cell, message):
     workbook(tmp_path / "grades.xlsx", Grades=[*ROWS, [4, "A", cell]])
-    with pytest.raises(ValueError, match=f"row 5 of column 'Final'.*{message}"):
+    with pytest.raises(ValueError, match=f"column 'Final'.*{message}.*row 5"):
         frame_of(tmp_path / "grades.xlsx", COLUMNS)
 
 
@@ -304,6 +303,7 @@ def test_a_small_workbook_that_spans_too_many_cells_is_refused(tmp_path, monkeyp
 def test_what_pandas_writes_comes_back(tmp_path_factory, grades, name, form):
     path = tmp_path_factory.mktemp("gradebook") / "grades.csv"
     frame = pd.DataFrame({"Name": name, "Final": np.array(grades, dtype=float), "Section": "NA"})
+    frame.insert(0, "ID", range(101, 101 + len(frame)))
     frame.to_csv(path, sep=form[0], decimal=form[1], index=False)
     np.testing.assert_array_equal(frame_of(path, COLUMNS)["Final"], frame["Final"])
 

@@ -86,7 +86,9 @@ def test_a_merged_section_belongs_to_each_of_its_rows(read):
     ]
     book = read(rows, SECTIONS, "grades.xlsx", merged=["A2:A3", "A5:A6"])
     assert book.frame["Section"].cat.codes.tolist() == [0, 0, -1, 1, 1]
-    assert "as a merged cell does" in read(rows, SECTIONS).notes[0]
+    with pytest.raises(ValueError, match="as a merged cell does"):
+        read(rows, SECTIONS)
+    assert read(rows, SECTIONS, missing=[""]).frame["Section"].count() == 2
 
 
 @pytest.mark.parametrize("name", ["grades.csv", "grades.xlsx"])
@@ -170,6 +172,9 @@ def test_ods_is_read_and_its_percentages_are_not_taken_for_points(tmp_path):
     path = ods(tmp_path / "b.ods", [header, ("", ods_cell(1) + ods_cell(0.85, "percentage"))])
     with pytest.raises(ValueError, match="85% as 0.85"):
         gradebook.read(path, FINAL)
+    rows = [("", ods_cell(i) + ods_cell(grade)) for i, grade in enumerate([80, 0.85, 60])]
+    with pytest.raises(ValueError, match=r"\(row 3\).*85% as 0.85"):
+        gradebook.read(ods(tmp_path / "c.ods", [header, *rows]), FINAL)
 
 
 def test_xls_is_read_with_its_merged_cells(tmp_path):

@@ -45,7 +45,7 @@ def test_totals_in_any_language_are_asked_about(read, label, place, at):
     with pytest.raises(ValueError, match=rf"row {at + 1} may be totals.*skip=\[{at + 1}\]"):
         read(rows)
     assert finals(read(rows, skip=[at + 1])) == GRADES
-    assert len(read(rows, keep=[at + 1]).frame) == 8
+    assert len(read(rows, keep=[at + 1], outside="clip").frame) == 8
 
 
 def test_words_in_place_of_an_id_are_asked_about_whatever_the_number(read):
@@ -60,7 +60,7 @@ def test_a_subtotal_is_compared_with_its_own_section(read):
         rows.append(["Promedio", section, sum(grades) / 3])
     with pytest.raises(ValueError, match=r"skip=\[5, 9\]"):
         read(rows, {"Final": (0, 100), "Section": ["A", "B"]})
-    assert finals(read(rows, skip="promedio")) == [20, 30, 46, 90, 80, 52]
+    assert finals(read(rows, skip="promedio", keep=[6, 7, 8])) == [20, 30, 46, 90, 80, 52]
 
 
 def test_a_student_at_the_mean_is_read_as_usual(read):
@@ -69,15 +69,19 @@ def test_a_student_at_the_mean_is_read_as_usual(read):
 
 
 @pytest.mark.parametrize("number", [61, 183, 80, 43])
-def test_a_label_that_looks_like_every_name_gets_a_note(read, number):
+def test_a_label_that_looks_like_every_name_is_asked_about(read, number):
     rows = [["氏名", "Final"], ["青木", 80], ["井上", 60], ["上田", 43], ["全体", number]]
-    assert "a sum or a top grade: row 5" in read(rows).notes[0]
+    with pytest.raises(ValueError, match="row 5 holds what may be a mean"):
+        read(rows)
 
 
-def test_an_unusual_student_is_read_with_a_note(read):
-    book = read([*CLASS, ["X-7", "Invented h", 33]])
-    assert finals(book) == [*GRADES, 33]
-    assert "no name or ID like the others': row 9" in book.notes[0]
+def test_an_unusual_student_is_asked_about_only_where_totals_stand(read):
+    visitor = ["X-7", "Invented h", 33]
+    book = read([*CLASS[:4], visitor, *CLASS[4:]])
+    assert finals(book) == [*GRADES[:3], 33, *GRADES[3:]] and not book.notes
+    with pytest.raises(ValueError, match=r"keep=\[9\]"):
+        read([*CLASS, visitor])
+    assert finals(read([*CLASS, visitor], keep=[9])) == [*GRADES, 33]
 
 
 def test_ordinary_variety_in_names_and_ids_raises_no_doubt(read):
@@ -93,28 +97,33 @@ def test_ordinary_variety_in_names_and_ids_raises_no_doubt(read):
 
 
 NAMES = "Name,Final|Ann Lee,80|Bo Kim,60|Cy Diaz,44"
+# Lists of students alone, and the rows among them that can't be told from totals
 CLEAN = {
-    "two students": "Name,Final|Ann Lee,80|Bo,80",
-    "mixed IDs": "ID,Final|1001,80|1002,60|X1003,80|1004,43|EXT-7,43",
-    "a visitor on full marks": "ID,Name,Final|11,Ann Lee,80|12,Bo Kim,60|X13,Cy Diaz,100",
-    "usernames": "Username,Final|alee2,80|bkim,60|cdiaz7,43|dfox,71|ewu,55",
-    "a username among addresses": "Email,Final|a@example.edu,80|b@example.edu,60|cdiaz,47",
-    "one name, at the top grade": "Name,Final|Ann Lee,80|Bo Kim,60|Sari,80|Cy Diaz,43",
-    "one name, at the mean": "Name,Final|Ann Lee,80|Bo Kim,60|Sari,61|Cy Diaz,43",
-    "one name, with no grade": "Name,Final|Ann Lee,80|Bo Kim,60|Sari,|Cy Diaz,43",
-    "a visitor with no grade": "ID,Name,Final|11,Ann Lee,80|12,Bo Kim,60|X13,Cy Diaz,",
-    "no grade, after a gap": "Name,Final|Ann Lee,80|Bo Kim,60|,|Di Fox,|Cy Diaz,43",
-    "Max on full marks": "Name,Final|Ann,80|Max,100|Cy,43",
-    "Max and Min with IDs": "ID,Name,Final|1,Ann,80|2,Di,43|3,Max,80|4,Min,43",
-    "Min with a last name": "First name,Last name,Final|Ann,Lee,80|Cy,Diaz,43|Min,Park,43",
+    "two students": ("Name,Final|Ann Lee,80|Bo,80", [3]),
+    "mixed IDs": ("ID,Final|1001,80|1002,60|X1003,80|1004,43|EXT-7,43", [6]),
+    "a visitor on full marks": ("ID,Name,Final|11,Ann Lee,80|X13,Cy Diaz,100|12,Bo Kim,60", []),
+    "usernames": ("Username,Final|alee2,80|bkim,60|cdiaz7,43|dfox,71|ewu3,55", []),
+    "a username among addresses": ("Email,Final|a@example.edu,80|cdiaz,47|b@example.edu,60", []),
+    "one name, at the top grade": ("Name,Final|Ann Lee,80|Bo Kim,60|Sari,80|Cy Diaz,43", [4]),
+    "one name, at the mean": ("Name,Final|Ann Lee,80|Bo Kim,60|Sari,61|Cy Diaz,43", [4]),
+    "one name, with no grade": ("Name,Final|Ann Lee,80|Bo Kim,60|Sari,|Cy Diaz,43", []),
+    "a visitor with no grade": ("ID,Name,Final|11,Ann Lee,80|12,Bo Kim,60|X13,Cy Diaz,", [4]),
+    "no grade, after a gap": ("Name,Final|Ann Lee,80|Bo Kim,60|,|Di Fox,|Cy Diaz,43", [5, 6]),
+    "Max on full marks": ("Name,Final|Ann,80|Max,100|Cy,43", [3]),
+    "Max and Min with IDs": ("ID,Name,Final|1,Ann,80|2,Di,43|3,Max,80|4,Min,43", []),
+    "Min with a last name": ("First name,Last name,Final|Ann,Lee,80|Cy,Diaz,43|Min,Park,43", []),
 }
 
 
 @pytest.mark.parametrize("kind", CLEAN)
-def test_a_file_of_students_alone_is_read_without_a_question(read, kind):
-    rows = [line.split(",") for line in CLEAN[kind].split("|")]
+def test_a_file_of_students_alone_is_read_whole(read, kind):
+    text, asked = CLEAN[kind]
+    rows = [line.split(",") for line in text.split("|")]
+    if asked:
+        with pytest.raises(ValueError, match=re.escape(f"keep={asked}")):
+            read(rows)
     expected = [float(row[-1] or "nan") for row in rows[1:] if row[0]]
-    np.testing.assert_array_equal(finals(read(rows)), expected)
+    np.testing.assert_array_equal(finals(read(rows, keep=asked)), expected)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +137,7 @@ def test_a_file_of_students_alone_is_read_without_a_question(read, kind):
     ],
 )
 def test_a_possible_student_is_asked_about_where_totals_stand(read, text, row):
-    with pytest.raises(ValueError, match=rf"skip=\[{row}\]"):
+    with pytest.raises(ValueError, match=rf"skip=\[{row}\b"):
         read(text.replace("|", "\n"))
 
 
@@ -139,7 +148,7 @@ def test_a_possible_student_is_asked_about_where_totals_stand(read, text, row):
         (NAMES + "|Valor mediano,60", "row 5"),
         (NAMES + "|,|Taux réussite,67%", "row 6"),
         (NAMES + "|Average,61.3|Pass rate,67", "row 6"),
-        (NAMES + "|Nota media,61.3|Desviación típica,18", "row 6"),
+        (NAMES + "|Nota media,61.3|Desviación típica,18", "rows 5, 6"),
         ("Name,Final|Nota media,61|Ann Lee,80|Bo Kim,60|Cy Diaz,43", "row 2"),
         ("Name,Final|Out of,100|Ann Lee,80|Bo Kim,60", "row 2"),
         ("Name,Final|Ann,80|Bo,60|Snitt,70", "row 4"),
@@ -147,9 +156,9 @@ def test_a_possible_student_is_asked_about_where_totals_stand(read, text, row):
         ("ID,Final|101,80|102,60|103,43|,|0-59,1|60-100,2", "rows 6, 7"),
     ],
 )
-def test_totals_that_look_like_a_student_are_not_read_in_silence(read, text, rows):
-    notes = read(text.replace("|", "\n")).notes
-    assert any(note.startswith("read as a student") and f": {rows}." in note for note in notes)
+def test_totals_that_look_like_a_student_are_asked_about(read, text, rows):
+    with pytest.raises(ValueError, match=f": {rows} may be totals"):
+        read(text.replace("|", "\n"))
 
 
 def test_the_checked_students_are_numbered_for_a_release(read):
@@ -163,13 +172,16 @@ def test_the_checked_students_are_numbered_for_a_release(read):
 def test_subtotals_that_look_like_names_are_found_where_each_section_ends(read):
     rows = [["氏名", "Section", "Final"], ["青木", "A", 80], ["井上", "A", 60], ["小計", "", 140]]
     rows += [["上田", "B", 43], ["江藤", "B", 51], ["小計", "", 94]]
-    notes = read(rows, {"Final": (0, 200), "Section": ["A", "B"]}).notes
-    assert "top grade: rows 4, 7." in notes[0]
+    with pytest.raises(ValueError, match=r"skip=\[4, 7\]"):
+        read(rows, {"Final": (0, 200), "Section": ["A", "B"]})
 
 
-def test_a_second_list_under_no_heading_gets_a_note(read):
+def test_a_second_list_under_no_heading_is_not_lost(read):
     rows = [["Name", "Final"], ["Ann Lee", 80, "", "Cy Diaz", 43], ["Bo Kim", 60]]
-    assert "under no heading in row 2" in read(rows, name="grades.xlsx").notes[0]
+    with pytest.raises(ValueError, match="under no heading in row 2"):
+        read(rows, name="grades.xlsx")
+    rows[1][3] = "Average"
+    assert finals(read(rows, name="grades.xlsx")) == [80, 60]
 
 
 def test_a_block_of_another_exam_is_not_called_totals(read):
@@ -178,8 +190,8 @@ def test_a_block_of_another_exam_is_not_called_totals(read):
 
 
 def test_a_label_among_the_sections_can_be_skipped(read):
-    with pytest.raises(ValueError, match="declared categories.*not a student, add it to skip="):
-        read("Section,Final\nA,80\nA,60\nAll,70", {"Final": (0, 100), "Section": ["A"]})
+    with pytest.raises(ValueError, match="public list.*not a student, add it to skip="):
+        read("Section,Final\nA,80\nA,60\nAll,75", {"Final": (0, 100), "Section": ["A"]})
 
 
 def test_a_remark_never_removes_a_student(read):
@@ -216,6 +228,9 @@ def test_students_above_the_header_are_not_lost(read):
     with pytest.raises(ValueError, match="students above the header, in row 2"):
         read(rows)
     assert finals(read(rows, skip=[2])) == GRADES
+    with pytest.raises(ValueError, match="students above the header, in row 2"):
+        read([row[1:] for row in rows])
+    assert finals(read([["Term:", 2], ["Points possible", 100], *CLASS])) == GRADES
 
 
 def test_the_same_students_in_two_blocks_get_a_note(read):
@@ -321,12 +336,14 @@ def test_no_layout_loses_or_adds_a_student_in_silence(
 ):
     rows, students = lay_out(parts, make_id)
     path = save(tmp_path_factory.mktemp("layout") / f"grades.{kind}", rows)
-    try:
-        book = gradebook.read(path, {"Final": (0, 100)}, student_id)
-    except ValueError as error:
-        asked = list(map(int, re.search(r"skip=\[(.*?)\]", str(error))[1].split(",")))
-        assert not set(asked) & set(students)
-        book = gradebook.read(path, {"Final": (0, 100)}, student_id, skip=asked)
+    skip, keep, book = [], [], None
+    while book is None:  # Answer each question truthfully. None may come twice.
+        try:
+            book = gradebook.read(path, {"Final": (0, 100)}, student_id, skip=skip, keep=keep)
+        except ValueError as error:
+            for row in map(int, re.search(r"skip=\[(.*?)\]", str(error))[1].split(",")):
+                assert row not in skip + keep
+                (keep if row in students else skip).append(row)
     assert book.rows.index[book.rows["read_as"] == "student"].tolist() == list(students)
     np.testing.assert_array_equal(finals(book), list(students.values()))
     assert {n for n, row in enumerate(rows, 1) if any(row)} <= set(book.rows.index)
