@@ -1,7 +1,8 @@
 """A form's export as one reply for each row: a code, or the reason why there is none.
 
 Forms name their columns after the teacher's question, in her language. So the codes are found by
-their look, and the header is needed only for the columns that she names.
+their look, and the header is needed only for the columns that she names. An export may have
+no header, so a row that holds a code is never passed over, and those taken for headings are listed.
 """
 
 from __future__ import annotations
@@ -10,13 +11,20 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
-from dputil.gradebook.cells import BLANK, Cell, Row, cell_at, key, tidy
+import numpy as np
+
+from dputil.core.inputs import stop_at_lost_digits
+from dputil.core.spelling import lost_digits, spell, tidy
+from dputil.gradebook.cells import BLANK, Cell, Row, cell_at, key
+from dputil.gradebook.doubts import form, is_code
 from dputil.gradebook.files import MAX_BYTES, MAX_CELLS, MAX_EXPANDED_BYTES
-from dputil.gradebook.headings import Header
+from dputil.gradebook.headings import HEADER_ROWS, Header
+from dputil.gradebook.labels import WHO
 from dputil.gradebook.workbooks import Limits, read_xls_or_ods, read_xlsx
 from dputil.local import codes
 
@@ -37,7 +45,7 @@ class Reply:
     row: int
     code: str = ""
     problem: str = ""
-    student: str = ""
+    student: Hashable = None
 
 
 def read(
@@ -47,26 +55,31 @@ def read(
     student: str | None,
     encoding: str,
     sheet: str | None,
-) -> list[Reply]:
-    """Return a reply for each row below the header, but for empty rows and repeated headers."""
+) -> tuple[list[Reply], list[int]]:
+    """Return the replies, and the numbers of the rows of headings. All other rows are empty."""
     rows = [row for row in _rows(path, encoding, sheet) if any(map(tidy, row[1]))]
     place = _likeliest_column(rows, codec)
-    header = _header(rows, place, codec)
-    places = header.positions([name for name in (column, student) if name is not None])
-    replies = []
+    names = [name for name in (column, student) if name is not None]
+    header = _header(rows, place, names, codec)
+    places = header.positions(names)
+    replies, headings, lost = [], [], []
     for number, cells in rows:
-        if number <= header.number or cells == header.cells:
+        title = number < header.number and not _holds_a_code(cells)
+        if title or cells == header.cells:
+            headings.append(number)
             continue
         if column is None:
             found = reply(number, cells, place, codec)
         else:
             found = reply(number, [cell_at(cells, places[column])], 0, codec)
-        who = "" if student is None else key(cell_at(cells, places[student]))
-        replies.append(found if who in _ANONYMOUS else replace(found, student=who))
+        who = "" if student is None else cell_at(cells, places[student])
+        lost.append(lost_digits(who))
+        replies.append(found if key(who) in _ANONYMOUS else replace(found, student=spell(who)))
+    stop_at_lost_digits(np.array(lost), f"column {student!r}", [found.row for found in replies])
     people = {found.student for found in replies if found.code}
     if student is not None and len(people) == 1 and len({found.code for found in replies}) > 3:
         raise ValueError(f"column {student!r} does not tell students apart: leave out student=")
-    return replies
+    return replies, headings
 
 
 def reply(number: int, cells: list[Cell], place: int, codec: codes.Codec) -> Reply:
@@ -91,7 +104,7 @@ def repeats(replies: Iterable[Reply]) -> dict[int, str]:
             problems[found.row] = "is a second code from one student, who spent ε twice"
         else:
             seen.add(found.code)
-            students |= {found.student} - {""}
+            students |= {found.student} - {None}
     return problems
 
 
@@ -125,16 +138,42 @@ def _looks_like_a_code(text: str) -> bool:
     return len(text.partition(codes.PREFIX)[2]) >= 12
 
 
-def _header(rows: list[Row], place: int, codec: codes.Codec) -> Header:
-    """Return the fullest row above the first code. A title has fewer cells, and so has a blank."""
+def _holds_a_code(cells: list[Cell]) -> bool:
+    return any(_looks_like_a_code(codes.plain(str(cell))) for cell in cells)
+
+
+def _header(rows: list[Row], place: int, names: list[str], codec: codes.Codec) -> Header:
+    """Return the row that has the named columns, or else the fullest row above the replies.
+
+    A reply holds a code, or has the addresses, IDs and times that the rows with a code have.
+    """
+    top = (Header(number, cells) for number, cells in rows[:HEADER_ROWS])
+    if names and (named := next((h for h in top if all(map(h.find, names))), None)):
+        return named
+    coded = list(islice((cells for _, cells in rows if _holds_a_code(cells)), HEADER_ROWS))[1:]
+    forms = Counter((p, form(key(cell))) for cells in coded for p, cell in enumerate(cells))
+    usual = [
+        (p, shape)
+        for (p, shape), count in forms.items()
+        if p != place and is_code(shape) and 2 * count > len(coded)
+    ]
     above: list[Header] = []
     for number, cells in rows:
-        text = codes.plain(str(cell_at(cells, place)))
-        if text.startswith(codes.PREFIX) and _looks_like_a_code(text):
+        header = Header(number, cells)
+        alike = [form(key(cell_at(cells, p))) == shape for p, shape in usual]
+        if _holds_a_code(cells):
+            worded = not codes.plain(str(cell_at(cells, place))).startswith(codes.PREFIX)
+            headed = not any(alike) if usual else any(map(WHO.fullmatch, header.words))
+            if worded and headed and not any(sum(map(bool, h.texts)) > 1 for h in above):
+                if not names and any(_codes_in(cell, codec) for cell in cells):
+                    raise ValueError(
+                        f"row {number} holds a code, but looks like headings. If it is, name the "
+                        "codes' heading in column=. If it is a reply, add a row of headings above"
+                    )
+                above.append(header)
             break
-        if above and any(_codes_in(cell, codec) for cell in cells):  # A heading may quote one.
-            break
-        above.append(Header(number, cells))
+        if not (usual and all(alike)):
+            above.append(header)
     return max(above, key=lambda header: sum(map(bool, header.texts)), default=Header(0, []))
 
 
@@ -152,7 +191,7 @@ def _rows(path: Path, encoding: str, sheet: str | None) -> list[Row]:
     with_codes = {
         title: page.rows
         for title, page in sheets.items()
-        if any(_looks_like_a_code(codes.plain(str(cells))) for _, cells in page.rows)
+        if any(_holds_a_code(cells) for _, cells in page.rows)
     }
     if len(with_codes) > 1:
         raise ValueError(f"the sheets {list(with_codes)} all hold codes. Choose one with sheet=")

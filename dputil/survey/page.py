@@ -12,13 +12,13 @@ import json
 import math
 import re
 import tomllib
-from decimal import ROUND_CEILING, Context, Decimal
 from html import escape
 from importlib.resources import files
 from string import Template
 from typing import TYPE_CHECKING, Any
 
 from dputil.core.coins import redraw_probability
+from dputil.core.rounding import format_loss
 from dputil.local import UnaryEncoding, codes
 from dputil.local.layouts import layout_of
 from dputil.marginals import Calm
@@ -116,20 +116,14 @@ def _coins(oracle: Any) -> dict[str, float]:
 
 def _figures(epsilon: float) -> dict[str, str]:
     """Return the numbers of the promise. They are rounded up, so that it stays true."""
-    exponent = Decimal(min(epsilon, 1e5))
     belief = PRIOR / (PRIOR + (1 - PRIOR) * math.exp(-epsilon))
+    ratio = math.exp(epsilon) if epsilon < 700 else math.inf  # A float holds no more.
     return {
-        "epsilon": _rounded_up(Decimal(epsilon)),
-        "ratio": _rounded_up(exponent.exp()),
+        "epsilon": format_loss(float(format_loss(epsilon, 2))),
+        "ratio": format_loss(float(format_loss(ratio, 2))).replace("inf", "∞"),
         "before": f"{PRIOR:.0%}",
-        "after": f"{math.ceil(100 * belief - 1e-13)}%",
+        "after": f"{format_loss(100 * belief, 0)}%",
     }
-
-
-def _rounded_up(number: Decimal) -> str:
-    # The first rounding drops floating-point error, so that e^(ln 3) is 3 and not 3.01.
-    rounded = Context(3, ROUND_CEILING).normalize(Context(15).plus(number))
-    return f"{rounded:,f}" if rounded < 10**9 else f"{rounded:e}"
 
 
 def _question(place: int, survey: Survey, name: str) -> str:

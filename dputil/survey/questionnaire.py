@@ -17,6 +17,7 @@ from dputil.core.checks import check_choice, check_limit
 from dputil.core.guarantee import Guarantee
 from dputil.core.inputs import column_of
 from dputil.core.randomness import Seed, generator
+from dputil.core.rounding import format_loss
 from dputil.core.settings import FixedSettings
 from dputil.local import RandomizedResponse, UnaryEncoding, codes, saved
 from dputil.local.layouts import layout_of
@@ -154,7 +155,8 @@ class Survey(FixedSettings):
     ) -> Responses:
         """Count the codes in a form's export: a CSV file or a workbook, with a row for each reply.
 
-        A blank, a bad code and a repeated code are set aside, and listed by row.
+        A blank, a bad code and a repeated code are set aside, and listed by row. So are the rows
+        that were taken for headings, since an export may have none.
 
         Parameters
         ----------
@@ -163,13 +165,14 @@ class Survey(FixedSettings):
         student : str, optional
             The heading of a column that identifies students, such as their email addresses. Only
             each student's first good code then counts. Without it, two different codes from one
-            student can't be told from two students.
+            student can't be told from two students. Spelling doesn't count, so 7 and 007 are one
+            student, and numbers that have lost digits are refused.
         encoding, sheet : str, optional
             The encoding of a text file, and the sheet of a workbook.
         """
         try:
-            replies = export.read(Path(path), self._codec, column, student, encoding, sheet)
-            return self._collect(replies)
+            found = export.read(Path(path), self._codec, column, student, encoding, sheet)
+            return self._collect(*found)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
@@ -184,9 +187,10 @@ class Survey(FixedSettings):
         """Return the code that the page might show to each of some invented students.
 
         ``answers`` has a column for each question. For a lone question, a list will do. Use it to
-        rehearse: in a real survey, nobody may hold the true answers.
+        rehearse: in a real survey, nobody may hold the true answers. With or without ``rng``, the
+        codes are marked as seeded, so that what is counted from them says that it is a rehearsal.
         """
-        seeded, rng = rng is not None, generator(rng)
+        rng = generator(rng)
         one_list = len(self.questions) == 1 and not isinstance(answers, pd.DataFrame)
         if one_list or isinstance(self.protocol, Calm):
             held = [answers]
@@ -197,9 +201,9 @@ class Survey(FixedSettings):
             for part, layout, values in zip(self._parts, self._layouts, held, strict=True)
         ]
         serials = rng.integers(32, size=(len(rows[0]), len(SERIAL)), dtype=np.uint8)
-        return self._codec.write(np.hstack([serials, *rows]), seeded)
+        return self._codec.write(np.hstack([serials, *rows]), seeded=True)
 
-    def _collect(self, replies: list[export.Reply]) -> Responses:
+    def _collect(self, replies: list[export.Reply], headings: Iterable[int] = ()) -> Responses:
         problems = {reply.row: reply.problem for reply in replies if reply.problem}
         decoded = self._codec.read((reply.row, reply.code) for reply in replies if reply.code)
         problems |= decoded.problems
@@ -214,7 +218,10 @@ class Survey(FixedSettings):
         ]
         tallies = [part.aggregate(batch) for part, batch in zip(self._parts, reports, strict=True)]
         guarantee = self._guarantee(decoded.seeded)
-        return Responses(list(self.questions), self._parts, tallies, set_aside, guarantee)
+        invented = [reply.row for reply in replies if reply.code and codes.is_seeded(reply.code)]
+        return Responses(
+            list(self.questions), self._parts, tallies, set_aside, guarantee, headings, invented
+        )
 
     def _split(self, rows: np.ndarray) -> list[np.ndarray]:
         """Return the columns of each protocol, without the serial number."""
@@ -251,7 +258,7 @@ class Survey(FixedSettings):
         return page.framed(self.to_html(), self.title)
 
     def __repr__(self) -> str:
-        return f"<Survey {self.title!r}, ε = {self.epsilon:.3g}>"
+        return f"<Survey {self.title!r}, ε = {format_loss(self.epsilon)}>"
 
 
 def _check_text(text: Any, name: str) -> str:

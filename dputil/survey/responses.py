@@ -5,7 +5,7 @@ The shares are worked out from the codes alone, so any number of them costs no m
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -50,11 +50,17 @@ class Responses:
     set_aside : pandas.Series
         The problem of each row that does not count, by row number. It never quotes the row, where
         a student may have typed her true answer.
+    headings : tuple of int
+        The rows of an export that were taken for its titles and headings. None of them counts.
     tallies : list of Tally
         One for each protocol of the survey. A protocol's ``estimate`` takes its tally.
     guarantee : Guarantee
-        What the results promise to a student who handed in one code.
+        What the results promise to a student who handed in one code. If any code was simulated,
+        it is ``seeded``, and the account and the shares are marked as a rehearsal.
     """
+
+    headings: tuple[int, ...] = ()
+    _invented: tuple[int, ...] = ()
 
     def __init__(
         self,
@@ -63,7 +69,10 @@ class Responses:
         tallies: list[Tally],
         set_aside: pd.Series,
         guarantee: Guarantee,
+        headings: Iterable[int] = (),
+        invented: Iterable[int] = (),
     ) -> None:
+        self.headings, self._invented = tuple(headings), tuple(invented)
         self._names, self._protocols = names, protocols
         self.n, self.tallies, self.guarantee = tallies[0].n, tallies, guarantee
         self.set_aside = set_aside.rename_axis("row")
@@ -85,10 +94,10 @@ class Responses:
         confidence = check_probability(confidence, "confidence")
         if questions is None and len(self._names) > 1:
             tables = {name: self.shares(name, confidence=confidence) for name in self._names}
-            return attach(pd.concat(tables, names=["question", "answer"]), self.guarantee)
+            return self._marked(pd.concat(tables, names=["question", "answer"]))
         names = self._check_names(self._names if questions is None else questions)
         if isinstance(self._protocols[0], Calm):
-            return attach(self.synopsis.intervals(names, confidence=confidence), self.guarantee)
+            return self._marked(self.synopsis.intervals(names, confidence=confidence))
         if len(names) > 1:
             raise ValueError(
                 "separate questions are estimated one at a time: use Calm to cross them"
@@ -96,7 +105,7 @@ class Responses:
         place = self._names.index(names[0])
         oracle, support = self._protocols[place], self.tallies[place].counts
         table = share_intervals(support, self.n, oracle.p, oracle.q, confidence)
-        return attach(pd.DataFrame(table, oracle.domain.rename(names[0]), COLUMNS), self.guarantee)
+        return self._marked(pd.DataFrame(table, oracle.domain.rename(names[0]), COLUMNS))
 
     @cached_property
     def synopsis(self) -> Synopsis:
@@ -104,6 +113,11 @@ class Responses:
         if not isinstance(self._protocols[0], Calm):
             raise AttributeError("only a survey that uses Calm has a synopsis")
         return self._protocols[0].estimate(self.tallies[0])
+
+    def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Give a table its guarantee. A rehearsal's says so in its corner, wherever it is shown."""
+        corner = "REHEARSAL" if self.guarantee.seeded else None
+        return attach(table.rename_axis(columns=corner), self.guarantee)
 
     def _check_names(self, questions: Any) -> list[str]:
         names = list(questions) if pd.api.types.is_list_like(questions) else [questions]
@@ -117,6 +131,10 @@ class Responses:
 
     def __repr__(self) -> str:
         lines = [f"Counted: {self.n:,}. Set aside: {len(self.set_aside):,}.", *self._account()]
+        if self.headings:
+            lines.append(f"Read as headings: {some_rows(list(self.headings))}.")
         if self.guarantee.seeded:
-            lines.append("Seeded codes: this is a rehearsal.")
+            lines.insert(0, "REHEARSAL: not for release.")
+        if 0 < len(self._invented) < self.n:
+            lines.append(f"Simulated for a rehearsal: {some_rows(list(self._invented))}.")
         return "\n".join(lines)

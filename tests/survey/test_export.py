@@ -4,6 +4,8 @@ import csv
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 # For each form: its header, a student's row, and the heading that tells students apart.
 FORMS = {
@@ -81,6 +83,47 @@ def test_titles_empty_rows_and_repeated_headers_change_nothing(survey, lines, tm
     for number, content in enumerate([messy, rows, [[line] for line in lines]]):
         responses = survey.read(saved(tmp_path / f"{number}.csv", content, quoting=csv.QUOTE_ALL))
         assert responses.n == 12 and responses.set_aside.empty
+
+
+WRITTEN = ["{}", "my code: {}", "<p>{}</p>", "{} thanks", "see {:.20}", "yes", ""]
+
+
+@given(
+    st.lists(st.sampled_from(WRITTEN), max_size=4),
+    st.sampled_from([*FORMS, None]),
+    st.booleans(),
+)
+def test_no_reply_is_lost_with_or_without_a_header(surveys, tmp_path_factory, first, form, headed):
+    survey, ways = surveys["coins"], [*first, "{}", "{}", "{}"]
+    cells = list(map(str.format, ways, survey.simulate(["yes"] * len(ways), rng=0)))
+    rows = table(form, cells) if form else [["Code"], *([cell] for cell in cells)]
+    rows = rows if headed else rows[1:]
+    responses = survey.read(saved(tmp_path_factory.mktemp("export") / "export.csv", rows))
+    assert responses.n == sum("{}" in way for way in ways)
+    filled = [row for row in rows if any(row)]
+    assert responses.n + len(responses.set_aside) + len(responses.headings) == len(filled)
+    if form or headed:  # A lone word above a column of codes could be its heading.
+        assert responses.headings == (1,) * headed
+    assert ("Read as headings" in str(responses)) == bool(responses.headings)
+
+
+@pytest.mark.parametrize("beside, cell", [("Time", "9:01"), ("Name", "Ann Lee")])
+def test_a_heading_that_quotes_a_code_is_asked_about(survey, lines, tmp_path, beside, cell):
+    heading = f"Your code, such as {lines[0]}"
+    path = saved(tmp_path / "a.csv", [[beside, heading], *([cell, line] for line in lines[1:])])
+    with pytest.raises(ValueError, match="row 1 holds a code, but looks like headings"):
+        survey.read(path)
+    assert survey.read(path, column=heading).n == 11
+
+
+def test_students_follow_the_one_rule_of_spelling(survey, lines, tmp_path):
+    students = ["7", "007", "A@x", "a@x ", "0", "0.0", "8"]
+    rows = [["Who", "Code"], *zip(students, lines, strict=False)]
+    responses = survey.read(saved(tmp_path / "export.csv", rows), student="Who")
+    assert responses.set_aside.index.tolist() == [3, 5, 7]
+    rows.append(["1.23456E+11", lines[-1]])
+    with pytest.raises(ValueError, match=r"'Who' has .* lost digits in 1 row \(row 9\)"):
+        survey.read(saved(tmp_path / "export.csv", rows), student="Who")
 
 
 def test_a_workbook_is_read(survey, lines, tmp_path):

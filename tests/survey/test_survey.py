@@ -1,6 +1,8 @@
 """A survey's settings, its codes and its intervals."""
 
+import dataclasses
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -35,16 +37,16 @@ def test_a_saved_page_reads_its_own_codes(name, surveys, tmp_path):
     assert (shares["low"] <= shares["estimate"]).all() and (
         shares["estimate"] <= shares["high"]
     ).all()
-    assert shares.guarantee.seeded and "rehearsal" in str(responses)
+    assert shares.guarantee.seeded and "REHEARSAL" in str(responses) and "REHEARSAL" in str(shares)
 
 
 def test_separate_questions_add_their_epsilons(surveys):
     survey = surveys["separate"]
     assert survey.guarantee.epsilon == pytest.approx(math.log(3) + 1.5)
-    assert "ε = 2.6," in survey.to_html() and "13.5 times" in survey.to_html()
+    assert "ε = 2.6," in survey.to_html() and "13.45 times" in survey.to_html()
     assert "ε = 1.3," in surveys["calm"].to_html()
     responses = survey.count(survey.simulate(invented(survey, 9)))
-    assert responses.guarantee == survey.guarantee
+    assert responses.guarantee == dataclasses.replace(survey.guarantee, seeded=True)
     with pytest.raises(ValueError, match="one at a time"):
         responses.shares(["cheated", "hours"])
     with pytest.raises(ValueError, match="must be among"):
@@ -59,8 +61,26 @@ def test_the_promise_is_rounded_against_itself():
     assert "more than 7.39 times" in page(2) and "more than 1.65 times" in page(0.5)
     assert "at most 41%." in page(1)  # 40.46%
     assert "little noise" in page(3.5) and "little noise" not in page(3)
+    assert "ε = 1.24," in page(1.231) and "ε = 0.01," in page(0.001)
+    assert "ε = 1.09862>" in repr(Survey(COINS, "?", title="t"))
     assert "at most 100%." in page(5000)
     assert '<html lang="ja">' in page(2, language="ja") and "7.39 倍" in page(2, language="ja")
+
+
+def test_only_codes_from_the_page_are_no_rehearsal():
+    survey = Survey(COINS, "Have you cheated?", title="May")
+    real = survey._codec.write(np.arange(9).repeat(9).reshape(9, 9) % ([32] * 8 + [2]), False)
+    responses = survey.count(real)
+    assert responses.guarantee == survey.guarantee
+    assert "rehearsal" not in f"{responses} {responses.shares()}".lower()
+    mixed = survey.count(real + survey.simulate(["yes"]))
+    assert str(mixed).startswith("REHEARSAL") and "rehearsal: row 10." in str(mixed)
+    assert "REHEARSAL" in mixed.shares().to_html()
+
+
+def test_answers_follow_the_one_rule_of_spelling():
+    survey = Survey(RandomizedResponse(1.0, ["No", "7"]), "?", title="May")
+    assert survey.simulate([" no", "007", 7], rng=0) == survey.simulate(["No", "7", "7"], rng=0)
 
 
 def test_two_surveys_with_one_protocol_refuse_each_others_codes():
@@ -158,7 +178,8 @@ def test_the_command_line_writes_a_page_and_reads_its_codes(tmp_path, capsys):
     )
     main(["read", page, str(export)])
     printed = capsys.readouterr().out
-    assert "row 6: is not a code" in printed and "yes        75.0%" in printed
+    assert "row 6: is not a code" in printed and re.search("yes +75.0%", printed)
+    assert "\nREHEARSAL: not for release.\nCounted: 4." in printed
     for wrong in ["new", page, *words, "--epsilon", "-9999"], ["read", page, page + "x"]:
         with pytest.raises(SystemExit, match="error: "):
             main(wrong)
