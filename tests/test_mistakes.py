@@ -1,8 +1,7 @@
-"""An easy mistake gets the right answer, a warning, or an error that says what to do."""
+"""An easy mistake gets the right answer, or an error that says what to do."""
 
 import math
 import time
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import polars as pl
 import pytest
 
 from dputil import audit, local, marginals, models, report, stats, synthetic
-from dputil.core import AssumptionWarning, progress
+from dputil.core import progress
 from dputil.marginals import solvers
 from tests.released.samples import DOMAINS, PAGES, PASSED, SCORES, STUDENTS, X
 
@@ -41,12 +40,10 @@ def mask_first(values):
         lambda **o: stats.summarize([A], 1.0, **o),
     ],
 )
-def test_leaving_out_the_bounds_warns_at_the_callers_line(call):
-    with pytest.warns(AssumptionWarning, match="bounds were left out") as caught:
+def test_bounds_are_required_and_neighbors_add_or_remove(call):
+    with pytest.raises(ValueError, match="bounds are required"):
         call()
-    assert [warning.filename for warning in caught] == [__file__]
-    with warnings.catch_warnings(action="error"):
-        call(bounds=(0, 100))
+    assert call(bounds=(0, 100)).guarantee.neighbors == "add/remove"
 
 
 @pytest.mark.parametrize("rng", [False, True, np.False_])
@@ -69,11 +66,10 @@ def test_an_audit_sees_a_mask():
 
 
 def test_a_tall_array_is_not_quietly_read_as_many_groups():
-    tall = np.full((200, 3), 50.0)
-    with pytest.raises(ValueError, match=r"200 groups of 3 .*list\(array.T\)"):
-        stats.anova(tall, 1.0, (0, 100))
-    with pytest.warns(AssumptionWarning, match="200 groups of 3"):
-        stats.summarize(tall, 1.0, (0, 100))
+    tall = np.full((4, 3), 50.0)
+    for call in stats.anova, stats.summarize:
+        with pytest.raises(ValueError, match=r"groups of 3 .*list\(array.T\)"):
+            call(tall, 1.0, (0, 100))
     assert len(stats.anova(tall.T, 1.0, (0, 100)).groups) == 3
 
 
@@ -94,7 +90,7 @@ def test_a_masked_score_is_missing():
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: stats.mean_interval(mask_first(A), 1.0, (0, 100)),
+        lambda: stats.mean_interval(mask_first(A), 1.0, (0, 100), neighbors="replace"),
         lambda: models.leaf_votes(mask_first([[3, 4]]), 1.0),
         lambda: models.randomize_gradients(mask_first(X), 1.0, clip=1.0),
         lambda: local.RandomizedResponse(1.0, PAGES).aggregate(mask_first([0, 1])),

@@ -43,7 +43,9 @@ def _count(log: pd.DataFrame, rng: np.random.Generator, pages: int, max_rows: in
 
 
 def _measure(release: Callable, log: pd.DataFrame, rng: np.random.Generator, pages: int) -> float:
-    result = release(log, "id", "page", "value", (0, 1), **CAPS, max_rows=2, rng=rng)
+    result = release(
+        log, "id", "page", "value", (0, 1), **CAPS, max_rows=2, outside="clip", rng=rng
+    )
     return result.to_numpy()[:pages, 0].sum()
 
 

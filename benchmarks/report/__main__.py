@@ -9,9 +9,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from dputil.core.intake import Rules
 from dputil.report import Plan, invent_class, release
 from dputil.report.intervals import BETA, share_interval
-from dputil.report.mechanism import add_noise, estimate, tabulate
+from dputil.report.mechanism import add_noise, estimate, read, tabulate
 
 # The number of students, the share of them in each section, and the share with no final grade.
 # Students beyond those shares have no section.
@@ -45,7 +46,7 @@ def make_class(
 
 
 def pooled(frame: pd.DataFrame, plan: Plan, trials: int, rng: np.random.Generator) -> Results:
-    tables = tabulate(frame, plan)
+    tables = tabulate(*read(frame, plan, Rules(), rng))
     draws = [add_noise(tables, plan, rng) for _ in range(trials)]
     return estimate({part: np.array([draw[part] for draw in draws]) for part in tables}, plan)
 

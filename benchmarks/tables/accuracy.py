@@ -11,8 +11,10 @@ import pandas as pd
 
 from benchmarks.tables.cards import Card, oulad, print_rows, star
 from dputil import tables
+from dputil.core import generator
+from dputil.core.intake import Rules
 from dputil.core.noise import geometric_noise
-from dputil.tables.mechanism import add_noise, tabulate
+from dputil.tables.mechanism import add_noise, read, tabulate
 
 RUNS, PEER_RUNS = 400, 20
 
@@ -28,7 +30,9 @@ def with_dputil(card: Card, epsilon: float, measure: list | None = None) -> np.n
     """Return a row of all published cells for each run."""
     shares = measure and dict.fromkeys(measure, 1)
     plan = tables.Plan(card.columns, epsilon, card.tables, measure=shares)
-    noisy = add_noise(tabulate(card.frame, plan), plan, 0, (RUNS,))
+    noisy = add_noise(
+        tabulate(read(card.frame, plan, Rules(), generator()), plan), plan, 0, (RUNS,)
+    )
     return np.hstack([plan.estimator.estimate(noisy, plan.layout.cells(t)) for t in card.tables])
 
 

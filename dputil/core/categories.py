@@ -5,7 +5,6 @@ from __future__ import annotations
 import array
 from collections.abc import Hashable, Iterable, KeysView, Mapping, Set, Sized
 from contextlib import suppress
-from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -114,13 +113,14 @@ class Lookup:
         """Return the value's place, or -1 if it has none or might have several."""
         if type(value) in (str, int) and value in self._exact:
             return self._exact[value]
-        if isinstance(value, datetime) and value.tzinfo and self._zone:
-            value = value.astimezone(self._zone)
         key = spell(value)
+        if isinstance(key, pd.Timestamp) and self._zone:
+            moment = pd.Timestamp(tidy(value).upper())
+            key = spell(moment.tz_convert(self._zone)) if moment.tzinfo else key
         if isinstance(key, pd.Timestamp) and self._days:
             key = key.normalize()
         found = [] if key is None else self._spelled.get(key, [])
-        if len(found) > 1:
+        if len(found) > 1 and isinstance(value, str):
             found = [place for place in found if tidy(self._listed[place]) == tidy(value)]
         # A float that still holds every digit is only suspect if the list lacks it.
         sound = isinstance(value, float) and abs(value) < 2**53 or not lost_digits(value)

@@ -90,7 +90,8 @@ class Reader:
         if self.rules.outside == "drop":
             self.kept &= ~beyond
         elif self.rules.outside == "stop":
-            check_outside(beyond, np.count_nonzero(~np.isnan(numbers)), (lower, upper), what)
+            values = np.count_nonzero(self.kept & ~np.isnan(numbers))
+            check_outside(beyond & self.kept, values, (lower, upper), what)
         return numbers.clip(*bounds)
 
     def codes(
@@ -201,7 +202,7 @@ def admit(
     >>> frame = pd.DataFrame({"club": ["Art ", "chess", "go"], "score": ["61", None, 70]})
     >>> rules, rng = Rules(unlisted="drop"), np.random.default_rng(0)
     >>> admit(frame, {"score": (0, 100)}, {"club": ["art", "chess"]}, rules, rng).columns
-    {'score': array([61., nan]), 'club': array([0, 1])}
+    {'club': array([0, 1]), 'score': array([61., nan])}
     """
     reader, columns = Reader(len(check_frame(frame, name)), rules), {}
     if rules.student is not None:
@@ -209,16 +210,16 @@ def admit(
         owners, _ = reader.owners(column_of(frame, rules.student, name), what)
         if rules.max_rows is None:
             reader.one_row_each(owners, what)
-    for column, ends in bounds.items():
-        columns[column] = reader.numbers(column_of(frame, column, name), ends, f"column {column!r}")
     for column, listed in categories.items():
         values = column_of(frame, column, name)
         columns[column] = reader.codes(values, listed, f"column {column!r}", missing)
+    for column, ends in bounds.items():
+        columns[column] = reader.numbers(column_of(frame, column, name), ends, f"column {column!r}")
     if missing == "drop":
         for column, read in columns.items():
             reader.kept &= ~np.isnan(read) if column in bounds else read >= 0
     rows = np.flatnonzero(reader.kept)
-    if rules.max_rows is not None:
+    if rules.max_rows is not None and np.bincount(owners[rows]).max(initial=0) > rules.max_rows:
         rows = rows[keep_at_most(owners[rows], rules.max_rows, rng)]
     kept = {column: read[rows] for column, read in columns.items()}
     return Records(kept, rows, rules, chosen_among(bounds.values()))

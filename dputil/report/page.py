@@ -123,6 +123,7 @@ def _details(say: _Words, release: Release) -> dict[str, str]:
         epsilon, delta = format_loss(spent.epsilon), format_loss(spent.delta)
         total = say("spent", epsilon=epsilon, delta=delta, change=change)
         total += say("spent_rows") if spent.unit == "row" else ""
+        total += say("spent_seeded") if spent.seeded else ""
     parts = [f"{say(f'part_{part}')} {format_loss(e)}" for part, e in plan.budget.items()]
     if guarantee.epsilon > plan.epsilon:
         parts.append(f"{say('part_bounds')} {format_loss(guarantee.epsilon - plan.epsilon)}")

@@ -16,7 +16,7 @@ from dputil.core import AssumptionWarning
 
 @pytest.fixture
 def ledger(tmp_path):
-    return Ledger(tmp_path / "cohort.json", epsilon=2.0)
+    return Ledger.start(tmp_path / "cohort.json", epsilon=2.0)
 
 
 def release(ledger, epsilon=0.5, rng=None):
@@ -48,7 +48,7 @@ def test_it_gives_the_total_that_was_spent_and_not_the_budget(ledger):
     assert "ε = 0.75 and δ = 0. Adding or removing one student" in lines["Guarantee"]
     assert "at most 2.12." in lines["Guarantee"]
     assert "Allowed: ε = 2 " in lines["Budget"]
-    assert lines["2 releases"].endswith("ε = 0.75 and δ = 0, entered as unseeded.")
+    assert lines["2 releases"].endswith("ε = 0.75 and δ = 0, for one row, entered as unseeded.")
     assert ledger.spent.public in lines["Not protected"]
 
 
@@ -56,7 +56,32 @@ def test_an_empty_ledger_promises_nothing(ledger):
     assert list(recorded(ledger)) == ["No guarantee", "Budget"]
 
 
-def test_one_seeded_release_voids_the_claim(ledger):
+def test_it_says_which_releases_checked_identifiers_and_names_their_caps(ledger):
+    ledger.spend("clicks", Guarantee(0.5, caps="at most 7 rows"))
+    assert "for one student, at most 7 rows," in recorded(ledger)["Release"]
+    assert "one row" not in recorded(ledger)["Guarantee"]
+    release(ledger)
+    assert "only for a student with one row" in recorded(ledger)["Guarantee"]
+
+
+def test_a_rehearsal_is_marked_and_promises_nothing_even_unseeded(tmp_path, ledger):
+    practice = Ledger.start(tmp_path / "practice.json", 2.0, rehearsal=True)
+    release(practice), release(ledger)
+    page = statement(practice, "Grades")
+    assert str(page).startswith("REHEARSAL: Grades") and "do not share" in page.to_html()
+    assert "No guarantee" in recorded(practice)
+    assert "rehearsal" not in statement(ledger, "Grades").to_html().lower()
+
+
+def test_no_loss_is_rounded_down_and_no_limit_up(tmp_path):
+    ledger = Ledger.start(tmp_path / "cohort.json", 5 / 3, 1e-5)
+    ledger.spend("a chart", Guarantee(math.log(3), 1e-6 / 3))
+    budget = recorded(ledger)["Budget"]
+    assert "Spent: ε = 1.09862 and δ = 3.33334e-07. Allowed: ε = 1.66666 " in budget
+
+
+def test_one_seeded_release_voids_the_claim(tmp_path):
+    ledger = Ledger.start(tmp_path / "cohort.json", 2.0, rehearsal=True)
     release(ledger)
     ledger.charge("a chart", 0.5, neighbors="add/remove")
     release(ledger, rng=1)
@@ -77,7 +102,7 @@ def test_an_entry_made_by_hand_leaves_the_claim_unconfirmed(ledger):
 
 
 def test_a_replace_ledger_shows_its_own_cost_and_the_public_size(tmp_path):
-    ledger = Ledger(tmp_path / "cohort.json", 2.0, neighbors="replace")
+    ledger = Ledger.start(tmp_path / "cohort.json", 2.0, neighbors="replace")
     release(ledger)
     lines = recorded(ledger)
     assert "ε = 1 and δ = 0. Replacing one student" in lines["Guarantee"]
@@ -94,7 +119,7 @@ def test_it_says_when_the_budget_is_overspent(ledger, epsilon, delta):
 
 
 def test_rounding_is_not_overspending(tmp_path):
-    ledger = Ledger(tmp_path / "cohort.json", 5.0)
+    ledger = Ledger.start(tmp_path / "cohort.json", 5.0)
     for _ in range(3):
         ledger.spend("a chart", Guarantee(math.nextafter(5 / 3, 2)))
     assert ledger.spent.epsilon > 5
@@ -110,7 +135,7 @@ def test_a_delta_of_one_promises_nothing(ledger):
 
 @pytest.mark.parametrize("model", ["central", "local"])
 def test_the_trust_model_is_asked_and_never_assumed(tmp_path, model):
-    ledger = Ledger(tmp_path / "cohort.json", 2.0, neighbors="replace")
+    ledger = Ledger.start(tmp_path / "cohort.json", 2.0, neighbors="replace")
     ledger.spend("a model", Guarantee(1.0, neighbors="replace", model=model))
     text = str(statement(ledger, "Grades"))
     assert "central" not in text
@@ -133,7 +158,7 @@ def test_open_questions_show_until_each_is_answered(ledger):
 def test_text_stays_text_and_the_factor_is_never_rounded_down(words, epsilon):
     def page(text):
         with tempfile.TemporaryDirectory() as folder:
-            ledger = Ledger(f"{folder}/cohort.json", 20)
+            ledger = Ledger.start(f"{folder}/cohort.json", 20)
             ledger.spend(text, Guarantee(epsilon, public=text))
             return Page(statement(ledger, text, purpose=text).to_html())
 

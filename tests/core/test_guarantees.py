@@ -40,7 +40,7 @@ def network(epsilon=1.0, rng=None, **options):
 RELEASES = {
     "summarize": (2, lambda e, **o: stats.summarize([A, B], e, **STATS, **o)),
     "mean_interval": (2, lambda e, **o: stats.mean_interval(A, e, **STATS, **o)),
-    "t_test": (1, lambda e, **o: stats.t_test(A, B, e, (0, 100), **o)),
+    "t_test": (1, lambda e, **o: stats.t_test(A, B, e, (0, 100), neighbors="replace", **o)),
     "effect_size": (2, lambda e, **o: stats.effect_size(A, B, e, **STATS, **o)),
     "anova": (2, lambda e, **o: stats.anova([A, B], e, **STATS, **o)),
     "regression": (2, lambda e, **o: stats.regression(MARKS, "a", TWO_MARKS, e, **o)),
@@ -60,8 +60,8 @@ RELEASES = {
     "fit_marginals": (2, lambda e, **o: synthetic.fit_marginals(STUDENTS, DOMAINS, e, **o)),
     "one column": (2, lambda e, **o: synthetic.fit_tree(STUDENTS, {"year": [1, 2]}, e, **o)),
     "event counts": (2, lambda e, **o: events.counts(LOG, "id", "page", e, 2, delta=1e-6, **o)),
-    "event sums": (2, lambda e, **o: events.sums(*SCORED, e, 2, ["quiz"], **o)),
-    "event means": (2, lambda e, **o: events.means(*SCORED, e, 2, delta=1e-6, **o)),
+    "event sums": (2, lambda e, **o: events.sums(*SCORED, e, 2, ["quiz"], max_rows=2, **o)),
+    "event means": (2, lambda e, **o: events.means(*SCORED, e, 2, delta=1e-6, max_rows=2, **o)),
     "running total": (2, lambda e, **o: events.RunningTotal(e, 7, 2, **o).add(1, LOG, "id")),
     "leaf_votes": (2, lambda e, **o: models.leaf_votes([[3, 4]], e, **o)),
     "forest": (2, lambda e, **o: forest(e, **o).fit(X, PASSED)),
@@ -74,19 +74,21 @@ each_release = pytest.mark.parametrize("cost, release", RELEASES.values(), ids=R
 
 @pytest.fixture
 def ledger(tmp_path):
-    return Ledger(tmp_path / "cohort.json", 2.5, 1e-3, "replace")
+    return Ledger.start(tmp_path / "cohort.json", 2.5, 1e-3, "replace", rehearsal=True)
 
 
 def guarantee_of(result):
     return getattr(result, "guarantee_", None) or result.guarantee
 
 
-@each_release
-def test_a_release_states_its_guarantee_and_is_charged_once(cost, release, ledger):
+@pytest.mark.parametrize("name", RELEASES)
+def test_a_release_states_its_guarantee_and_is_charged_once(name, ledger):
+    cost, release = RELEASES[name]
     result = release(1.0, ledger=ledger)
     guarantee = guarantee_of(result)
     assert guarantee.epsilon == pytest.approx(1, abs=0.01)
-    assert (guarantee.unit, guarantee.seeded) == ("student", False)
+    identified = name.startswith(("event", "running")) or guarantee.model == "local"
+    assert (guarantee.unit, guarantee.seeded) == ("student" if identified else "row", False)
     assert guarantee.neighbors == ("replace" if cost == 1 else "add/remove")
     assert ledger.entries["epsilon"].tolist() == [cost * guarantee.epsilon]
     assert guarantee_of(pickle.loads(pickle.dumps(result))) == guarantee
@@ -96,6 +98,14 @@ def test_a_release_states_its_guarantee_and_is_charged_once(cost, release, ledge
 @pytest.mark.parametrize("rng", [0, np.random.default_rng()], ids=["seed", "generator"])
 def test_randomness_from_the_caller_counts_as_seeded(cost, release, rng):
     assert "Seeded, so not for release" in str(guarantee_of(release(1.0, rng=rng)))
+
+
+@each_release
+def test_a_real_ledger_refuses_every_seeded_release(cost, release, tmp_path):
+    ledger = Ledger.start(tmp_path / "real.json", 2.5, 1e-3, "replace")
+    with pytest.raises(BudgetError, match="is seeded"):
+        release(1.0, rng=7, ledger=ledger)
+    assert ledger.entries.empty
 
 
 @each_release
@@ -125,8 +135,10 @@ def test_a_refused_argument_costs_nothing(cost, release, epsilon, rng, ledger):
         lambda **o: synthetic.fit_tree(STUDENTS, DOMAINS | {"year": [1]}, 1.0, **o),
         lambda **o: report.release(STUDENTS, report.Plan({"Final": (0, 1)}, 1, "Final"), **o),
         lambda **o: events.counts(LOG, "id", "page", 1.0, 2, **o),
-        lambda **o: events.sums(*SCORED, 1.0, 2, delta=1e-6, split=(1, 1e-15), **o),
-        lambda **o: events.means(LOG, "id", "page", "page", (0, 1), 1.0, 2, ["quiz"], **o),
+        lambda **o: events.sums(*SCORED, 1.0, 2, delta=1e-6, split=(1, 1e-15), max_rows=2, **o),
+        lambda **o: events.means(
+            LOG, "id", "page", "page", (0, 1), 1.0, 2, ["quiz"], max_rows=2, **o
+        ),
         lambda **o: events.RunningTotal(1e-20, 7, 2, **o),
         lambda **o: tables.release(STUDENTS, tables.Plan({"year": [1]}, 1.0, YEARS), **o),
         lambda **o: forest(leaf_rule="best", **o).fit(X, PASSED),
@@ -183,7 +195,8 @@ def test_a_baseline_states_its_guarantee(name):
 def test_summaries_of_separate_releases_add_up():
     together = stats.compare(*stats.summarize([A, B], 0.5, **STATS))
     assert together.interval().guarantee.epsilon == together.effect_size().guarantee.epsilon == 0.5
-    (first,), (second,) = stats.summarize([A], 0.5, **STATS), stats.summarize([B], 0.25, (0, 100))
+    (first,) = stats.summarize([A], 0.5, **STATS)
+    (second,) = stats.summarize([B], 0.25, (0, 100), neighbors="replace")
     apart = stats.compare(first, second).guarantee
     assert (apart.epsilon, apart.neighbors) == (1.25, "replace")
 

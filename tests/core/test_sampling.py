@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special, stats
 
-from dputil.core import AssumptionWarning
 from dputil.core.checks import split_epsilon
 from dputil.core.noise import add_geometric, check_noise, geometric_noise
 from dputil.core.randomness import generator, legacy_state
@@ -41,11 +40,10 @@ def test_both_samplers_are_the_exponential_mechanism():
         assert stats.chisquare(np.bincount(choices), expected).pvalue > 1e-3
 
 
-def test_noise_too_wide_for_the_sampler_warns_and_then_is_refused():
-    with pytest.warns(AssumptionWarning, match="exact to a millionth"):
+def test_noise_too_wide_for_the_sampler_to_be_exact_to_a_millionth_is_refused():
+    check_noise(1e-6, sensitivity=10_000)
+    with pytest.raises(ValueError, match="at least 1e-06"):
         check_noise(1e-7, sensitivity=10_000)
-    with pytest.raises(ValueError, match="at least 1e-08"):
-        check_noise(1e-9, sensitivity=10_000)
 
 
 @given(st.floats(1e-3, 50), st.lists(st.floats(1e-3, 1e3), min_size=1, max_size=5))

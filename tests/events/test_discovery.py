@@ -56,7 +56,9 @@ def test_a_student_alone_in_her_groups_shows_as_often_as_the_formula_says(releas
     log = pd.DataFrame({"id": np.arange(10 * students) // 10, "x": 1})
     log["page"] = log.index // 2  # She has two rows in each of five pages of her own.
     value = () if release == "counts" else ("x", (0, 1))
-    found = getattr(events, release)(log, "id", "page", *value, 2.0, 3, delta=0.1, rng=0)
+    found = getattr(events, release)(
+        log, "id", "page", *value, 2.0, 3, delta=0.1, max_rows=1, rng=0
+    )
     reach = events.threshold(2.0 * share, 0.1, 3) - 1
     expected = true_delta(2.0 * share, [0, 0, 0], reach)
     assert binomtest((found.index // 5).nunique(), students, expected).pvalue > 0.001

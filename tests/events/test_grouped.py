@@ -1,3 +1,4 @@
+import datetime
 import math
 import pickle
 
@@ -6,7 +7,6 @@ import pandas as pd
 import pytest
 
 from dputil import events, local
-from dputil.core import AssumptionWarning
 from dputil.core.noise import geometric_noise
 from dputil.events.estimates import with_margin
 
@@ -20,6 +20,7 @@ LOG = pd.DataFrame(
 )
 PAGES = ["video", "empty", "quiz", "forum"]
 VALUES = (LOG, "id", "page", "x", (-1, 4))
+CLIP, ONE_ROW = {"max_rows": 2, "outside": "clip"}, {"max_rows": 1, "unlisted": "drop"}
 
 
 def variance(each):
@@ -30,8 +31,8 @@ def test_without_noise_the_results_are_those_of_the_capped_log():
     assert events.counts(LOG, "id", "page", INF, 2, PAGES).estimate.tolist() == [1, 0, 3, 1]
     rows = events.counts(LOG, "id", "page", INF, 2, PAGES, max_rows=2)
     assert rows.estimate.tolist() == rows.low.tolist() == [1, 0, 4, 1]
-    assert events.sums(*VALUES, INF, 2, PAGES, max_rows=2).estimate.tolist() == [1, 0, 3, 4]
-    means = events.means(*VALUES, INF, 2, PAGES, max_rows=2).estimate
+    assert events.sums(*VALUES, INF, 2, PAGES, **CLIP).estimate.tolist() == [1, 0, 3, 4]
+    means = events.means(*VALUES, INF, 2, PAGES, **CLIP).estimate
     np.testing.assert_allclose(means, [1, np.nan, 1, 4])
     assert means.index.tolist() == PAGES and means.index.name == "page"
 
@@ -42,7 +43,7 @@ def test_a_students_groups_and_rows_are_chosen_evenly():
     counted = events.counts(log, "id", "page", INF, 1, range(3), rng=0).estimate
     assert counted.sum() == 6000 and counted.tolist() == pytest.approx([2000] * 3, abs=150)
     log["x"] = log.index % 12
-    mean = events.means(log, "id", "page", "x", (0, 11), INF, 1, [0], rng=0).estimate[0]
+    mean = events.means(log, "id", "page", "x", (0, 11), INF, 1, [0], rng=0, **ONE_ROW).estimate[0]
     assert mean == pytest.approx(4.5, abs=0.15)
 
 
@@ -51,12 +52,12 @@ def test_a_student_whose_identifier_was_read_in_two_ways_has_one_cap(dtype):
     ids = pd.Series([7, "7", "007", 7.0, "guest", "7a"], dtype=dtype)
     log = pd.DataFrame({"id": ids, "page": 0, "x": 1})
     assert events.counts(log, "id", "page", INF, 1, [0]).estimate[0] == 3
-    assert events.sums(log, "id", "page", "x", (0, 1), INF, 1, [0]).estimate[0] == 3
+    assert events.sums(log, "id", "page", "x", (0, 1), INF, 1, [0], **ONE_ROW).estimate[0] == 3
 
 
 def test_rows_outside_the_domain_use_none_of_the_cap():
     log = pd.DataFrame({"id": 1, "page": range(1000)})
-    assert events.counts(log, "id", "page", INF, 1, [5]).estimate[5] == 1
+    assert events.counts(log, "id", "page", INF, 1, [5], unlisted="drop").estimate[5] == 1
 
 
 @pytest.mark.parametrize("max_rows", [1, 3])
@@ -90,7 +91,7 @@ def test_the_noise_of_rows_sums_and_means_is_sized_for_what_is_left_of_epsilon(d
 
 def test_rounding_to_the_grid_adds_no_bias():
     log = pd.DataFrame({"id": range(300_000), "page": 0, "x": 1e-5})
-    total = events.sums(log, "id", "page", "x", (0, 1), 100.0, 1, [0], rng=0).estimate[0]
+    total = events.sums(log, "id", "page", "x", (0, 1), 100.0, 1, [0], rng=0, **ONE_ROW).estimate[0]
     assert total == pytest.approx(3, abs=0.1)
 
 
@@ -136,9 +137,84 @@ def test_a_domain_spends_no_delta_and_limits_the_cap():
     assert not hasattr(wide + 1, "guarantee")
 
 
-def test_a_domain_of_the_wrong_type_earns_a_warning():
-    with pytest.warns(AssumptionWarning, match="only noise"):
+def test_a_group_outside_the_domain_stops_the_call():
+    with pytest.raises(ValueError, match="'page' has a value .* in 600 rows"):
         events.counts(CROWD, "id", "page", 1.0, 1, ["7"])
+
+
+@pytest.mark.parametrize("release", [events.sums, events.means])
+def test_a_sum_or_a_mean_needs_its_cap_and_its_guarantee_names_it(release):
+    with pytest.raises(ValueError, match="max_rows is required"):
+        release(*VALUES, 1.0, 3, PAGES, outside="clip")
+    result = release(*VALUES, 1.0, 3, PAGES, max_rows=17, outside="clip")
+    assert "at most 3 groups, with at most 17 rows in each" in str(result.guarantee)
+
+
+def test_wide_caps_get_a_coarser_grid_and_noise_of_the_same_size():
+    result = events.sums(
+        *VALUES,
+        0.1,
+        100,
+        range(GROUPS),
+        max_rows=5000,
+        rng=0,
+        **{"outside": "clip", "unlisted": "drop"},
+    )
+    assert result.estimate.std() == pytest.approx(math.sqrt(2) * 4 * 500_000 / 0.1, rel=0.04)
+
+
+WEEKS = pd.DataFrame(
+    {"id": range(7), "course": [*"AaBBBB", None], "week": ["01", 1.0, 1, 2, 2, "2", 2], "x": 1}
+)
+
+
+@pytest.mark.parametrize(
+    "domain, expected",
+    [
+        (None, {("a", 1): 2, ("b", 1): 1, ("b", 2): 3}),
+        ([("B", 2), ("A", 1), ("B", 1)], {("B", 2): 3, ("A", 1): 2, ("B", 1): 1}),
+        ({"week": [1, 2], "course": [*"AB"]}, {("A", 1): 2, ("A", 2): 0, ("B", 1): 1, ("B", 2): 3}),
+    ],
+)
+def test_a_group_may_be_several_columns(domain, expected):
+    by = ["course", "week"]
+    counted = events.counts(WEEKS, "id", by, INF, 1, domain)
+    summed = events.sums(WEEKS, "id", by, "x", (0, 1), INF, 1, domain, max_rows=1)
+    for result in counted, summed:
+        assert list(result.estimate.items()) == list(expected.items())
+        assert result.index.names == by
+
+
+def test_an_unlisted_combination_of_listed_values_is_unlisted():
+    call = (WEEKS, "id", ["course", "week"], INF, 1, [("A", 1), ("B", 2)])
+    with pytest.raises(ValueError, match=r"combination .* \(row 2,"):
+        events.counts(*call)
+    assert events.counts(*call, unlisted="drop").estimate.tolist() == [2, 3]
+
+
+def test_a_hidden_group_leaves_no_level_in_an_index_of_several_columns():
+    log = pd.concat(
+        [CROWD.assign(kind="quiz"), pd.DataFrame([{"id": -1, "page": 2.5, "kind": "secret"}])]
+    )
+    found = events.counts(log, "id", ["kind", "page"], 1.0, 1, delta=1e-9)
+    assert [level.tolist() for level in found.index.levels] == [["quiz"], [3, 7, 10]]
+    assert found.index.levels[1].dtype == np.int64 and b"secret" not in pickle.dumps(found)
+
+
+@pytest.mark.parametrize("first", ["2026/4/1", pd.Timestamp("2026-04-01").as_unit("ns"), "late"])
+def test_dates_are_found_in_one_spelling(first):
+    days = pd.Series([first, *[datetime.date(2026, 4, 1)] * 200], dtype=object)
+    found = events.counts(
+        pd.DataFrame({"id": range(201), "day": days}), "id", "day", 1, 1, None, 1e-9
+    )
+    expected = pd.Index([pd.Timestamp("2026-04-01T00:00:00")], name="day")
+    pd.testing.assert_index_equal(found.index, expected, exact=True)
+
+
+def test_a_found_label_does_not_show_how_anyone_spelled_it():
+    for pages in ["QUIZ "] + ["quiz"] * 199, ["quiz"] + ["Quiz"] * 199:
+        log = pd.DataFrame({"id": range(200), "page": pages})
+        assert events.counts(log, "id", "page", 1.0, 1, delta=1e-9).index.tolist() == ["quiz"]
 
 
 @pytest.mark.parametrize(
@@ -150,9 +226,11 @@ def test_a_domain_of_the_wrong_type_earns_a_warning():
         ({"max_rows": 1.5}, "max_rows"),
         ({"domain": ["quiz", "quiz"]}, "more than once"),
         ({"student": "name"}, "no column 'name'"),
-        ({"student": "page"}, "missing at position 5"),
+        ({"student": "page"}, r"no identifier in 1 row \(row 5"),
+        ({"by": ["page", "x"]}, "domain must be a dict"),
+        ({"by": ["page", "page"]}, "different columns"),
         ({"log": {"id": [1]}}, "DataFrame"),
-        ({"log": LOG.assign(page=pd.Timestamp(0)), "domain": None, "delta": 0.1}, "text or num"),
+        ({"log": LOG.assign(page=pd.Interval(0, 1)), "domain": None, "delta": 0.1}, "not text"),
     ],
 )
 def test_a_bad_argument_is_named(change, culprit):

@@ -11,7 +11,6 @@ import pandas as pd
 import pytest
 
 from dputil.budget import BudgetError, Ledger
-from dputil.core import AssumptionWarning
 from dputil.events import RunningTotal, running, tree
 
 
@@ -58,7 +57,7 @@ def test_another_students_text_identifier_gives_nobody_a_second_cap(text, path):
 def test_an_identifier_that_lost_its_last_digits_is_refused(name, dtype):
     total = RunningTotal(math.inf, 9, 1)
     total.add(1, rows(name), "id")
-    with pytest.raises(ValueError, match="last digits"):
+    with pytest.raises(ValueError, match="lost digits"):
         total.add(2, rows(name).astype(dtype), "id")
 
 
@@ -88,17 +87,21 @@ def test_opening_the_file_each_day_changes_nothing_and_draws_once_a_day(path, mo
     monkeypatch.setattr(running, "geometric_noise", lambda *a: draws.append(draw(*a)) or draws[-1])
     for day in range(1, 10):
         first = RunningTotal(0.1, 9, 2, path, rng=3).add(day, rows(day), "id")
-        with pytest.warns(AssumptionWarning, match="already released"):
-            assert RunningTotal(0.1, 9, 2, path, rng=3).add(day, rows(1, 2, 3), "id") == first
+        again = RunningTotal(0.1, 9, 2, path, rng=3)
+        with pytest.raises(BudgetError, match="already released"):
+            again.add(day, rows(1, 2, 3), "id")
+        assert again.totals.loc[day, "estimate"] == first.estimate
     assert len(draws) == 9 and len(set(map(int, draws))) > 5
     assert RunningTotal(0.1, 9, 2, path, rng=3).totals.equals(whole.totals)
 
 
-@pytest.mark.filterwarnings("ignore:day 1 is already")
-def test_jobs_that_race_for_a_day_get_one_answer(path):
+def test_of_jobs_that_race_for_a_day_only_one_releases_it(path):
     jobs = [RunningTotal(1e-4, 5, 1, path) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
-        assert len(set(pool.map(lambda job: job.add(1, rows("a"), "id"), jobs))) == 1
+        runs = [pool.submit(job.add, 1, rows("a"), "id") for job in jobs]
+    assert sorted(type(run.exception()).__name__ for run in runs) == ["BudgetError"] * 3 + [
+        "NoneType"
+    ]
 
 
 def test_a_day_that_could_not_be_saved_is_not_released(path, monkeypatch):
@@ -121,8 +124,8 @@ def test_the_file_says_that_it_is_confidential_until_it_holds_no_secret(path):
     total = RunningTotal(1.0, 2, 1, path)
     total.add(1, rows("Hana"), "id")
     stored = json.loads(path.read_text())
-    assert next(iter(stored.values())).startswith("CONFIDENTIAL") and stored["version"] == 1
-    assert stored["secret"] == {"exact": [1], "used": {"Hana": 1}}
+    assert next(iter(stored.values())).startswith("CONFIDENTIAL") and stored["version"] == 2
+    assert stored["secret"] == {"exact": [1], "used": {"hana": 1}}
     assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
     total.add(2, rows("Hana"), "id")
     stored = json.loads(path.read_text())
@@ -154,7 +157,7 @@ def test_other_settings_do_not_open_the_file(change, path):
 
 
 @pytest.mark.parametrize(
-    "change", [{"version": 2}, {"totals": []}, {"secret": {"exact": [1], "used": {}}}, None]
+    "change", [{"version": 3}, {"totals": []}, {"secret": {"exact": [1], "used": {}}}, None]
 )
 def test_a_damaged_file_is_refused_and_kept(change, path):
     RunningTotal(1.0, 5, 1, path).add(1, rows("a"), "id")
@@ -175,12 +178,75 @@ def test_an_open_total_notices_an_older_copy(path):
 
 
 def test_a_ledger_pays_once_and_notices_a_lost_or_foreign_file(path, tmp_path):
-    ledger = Ledger(tmp_path / "cohort.json", 5.0)
+    ledger = Ledger.start(tmp_path / "cohort.json", 5.0)
     for day in (1, 2):
         RunningTotal(1.0, 5, 1, path, ledger=ledger).add(day, rows("a"), "id")
     with pytest.raises(BudgetError, match="started without"):
-        RunningTotal(1.0, 5, 1, path, ledger=Ledger(tmp_path / "other.json", 5.0))
+        RunningTotal(1.0, 5, 1, path, ledger=Ledger.start(tmp_path / "other.json", 5.0))
     path.unlink()
-    with pytest.raises(BudgetError, match="is gone"):
+    with pytest.raises(BudgetError, match="elsewhere or gone"):
         RunningTotal(1.0, 5, 1, path, ledger=ledger)
     assert ledger.spent.epsilon == 1 and not path.exists()
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    return Ledger.start(tmp_path / "cohort.json", 5.0)
+
+
+@pytest.mark.parametrize("epsilon", [1.0, 50.0])
+def test_another_file_of_the_same_name_does_not_pass_for_the_one_paid_for(epsilon, path, ledger):
+    RunningTotal(1.0, 5, 1, path, ledger=ledger)
+    elsewhere = path.parent / "elsewhere" / path.name
+    elsewhere.parent.mkdir()
+    RunningTotal(epsilon, 5, 1, elsewhere)
+    with pytest.raises(BudgetError, match="started without"):
+        RunningTotal(epsilon, 5, 1, elsewhere, ledger=ledger)
+
+
+def test_a_total_whose_epsilon_was_edited_is_not_the_one_paid_for(path, ledger):
+    RunningTotal(1.0, 5, 1, path, ledger=ledger)
+    path.write_text(path.read_text().replace('"1.0"', '"50.0"'))
+    with pytest.raises(BudgetError, match="started without"):
+        RunningTotal(50.0, 5, 1, path, ledger=ledger)
+
+
+def test_a_moved_total_goes_on_uncharged_and_a_copy_left_behind_does_not(path, ledger):
+    RunningTotal(1.0, 5, 1, path, ledger=ledger).add(1, rows("a"), "id")
+    moved = path.with_name("renamed.json")
+    moved.write_bytes(path.read_bytes())
+    behind = RunningTotal(1.0, 5, 1, path, ledger=ledger)
+    RunningTotal(1.0, 5, 1, moved, ledger=ledger).add(2, rows("b"), "id")
+    with pytest.raises(BudgetError, match="older or a second copy"):
+        behind.add(2, rows("b"), "id")
+    assert ledger.spent.epsilon == 1
+
+
+def test_a_restored_backup_draws_no_day_again_with_or_without_its_ledger(path, ledger):
+    total = RunningTotal(1.0, 5, 1, path, ledger=ledger)
+    backup = path.read_bytes()
+    total.add(1, rows("a"), "id")
+    path.write_bytes(backup)
+    with pytest.raises(BudgetError, match="up to day 1"):
+        RunningTotal(1.0, 5, 1, path, ledger=Ledger(ledger.path))
+    with pytest.raises(BudgetError, match="belongs to a ledger"):
+        RunningTotal(1.0, 5, 1, path).add(1, rows("a"), "id")
+
+
+@pytest.mark.parametrize("writes", range(7))
+def test_a_crash_at_any_write_costs_once_and_loses_no_day(writes, path, ledger, monkeypatch):
+    replace, allowed = os.replace, iter(range(writes))
+    with monkeypatch.context() as patch, pytest.raises((StopIteration, RuntimeError)):
+        patch.setattr(os, "replace", lambda *paths: (next(allowed), replace(*paths)))
+        RunningTotal(1.0, 5, 1, path, ledger=ledger).add(1, rows("a"), "id")
+    total = RunningTotal(1.0, 5, 1, path, ledger=Ledger(ledger.path))
+    for day in range(len(total.totals) + 1, 3):
+        total.add(day, rows("a"), "id")
+    assert (len(total.totals), ledger.spent.epsilon) == (2, 1)
+
+
+@pytest.mark.parametrize("refused", [{"epsilon": 9.0}, {"epsilon": 1.0, "rng": 0}])
+def test_a_total_that_the_ledger_refuses_leaves_no_file(refused, path, ledger):
+    with pytest.raises(BudgetError):
+        RunningTotal(days=5, max_rows=1, path=path, ledger=ledger, **refused)
+    assert ledger.entries.empty and not path.exists()

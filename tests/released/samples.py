@@ -5,8 +5,6 @@ The files in ``version_1`` were written by this script under commit 66cf76c, wit
 with later code: they stand for what users have on their disks.
 """
 
-import importlib
-import inspect
 import json
 import pickle
 from pathlib import Path
@@ -27,24 +25,6 @@ STUDENTS = pd.DataFrame({name: _rng.choice(values, 300) for name, values in DOMA
 SCORES = _rng.uniform(0, 100, (300, 2))
 X, PASSED = SCORES / 50 - 1, SCORES.sum(axis=1) > 100
 GRADEBOOK = pd.DataFrame({"Final": SCORES[:, 0], "Section": ["A", "B"] * 150})
-
-PACKAGES = "audit datasets local marginals marginals.baselines models notebook plots report stats"
-# What chapters, benchmarks and tools imported from further down.
-DEEPER = {
-    "datasets.catalog": ["LMS_ACTIVITY", "DATA_SETS"],
-    "datasets.gradebook": ["read_gradebook"],
-    "marginals.calm": ["choose_oracle"],
-    "marginals.consistency": ["make_consistent", "reconcile", "ripple"],
-    "marginals.covering": ["balanced_views", "covering_design"],
-    "marginals.schema": ["Schema"],
-    "marginals.tables": ["Table"],
-    "marginals.views": ["noise_error"],
-    "plots": ["BLACK", "BLUE", "GRAY", "GREEN", "ORANGE", "PURPLE", "RED", "SKY"],
-    "report.intervals": ["share_interval"],
-    "report.mechanism": ["STEPS", "add_noise", "estimate", "tabulate"],
-    "stats.summary": ["Interval", "tail_probability"],
-    "synthetic.tables": ["check_domains", "count", "encode", "open_pairs"],
-}
 
 
 def protocols():
@@ -122,34 +102,6 @@ def read(thing):
     return np.asarray(thing, dtype=float).ravel().tolist()
 
 
-def parameters(function):
-    """Return each parameter's name, kind and default, or None for what takes no arguments."""
-    built_in = inspect.isclass(function) and issubclass(function, Exception | np.ndarray)
-    if built_in or not callable(function):
-        return None
-    return [
-        [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)]
-        for p in inspect.signature(function).parameters.values()
-    ]
-
-
-def interface():
-    """Return every public name, as ``module:name``, with its parameters."""
-    found = {}
-    for module_name in sorted({*PACKAGES.split(), "synthetic", *DEEPER}):
-        module = importlib.import_module(f"dputil.{module_name}")
-        for name in [*getattr(module, "__all__", []), *DEEPER.get(module_name, [])]:
-            thing = getattr(module, name)
-            found[f"{module.__name__}:{name}"] = parameters(thing)
-            for base in thing.__mro__[::-1] if inspect.isclass(thing) else []:
-                for member in vars(base) if base.__module__.startswith("dputil") else []:
-                    if not member.startswith(("_", "set_")):
-                        found[f"{module.__name__}:{name}.{member}"] = parameters(
-                            getattr(thing, member)
-                        )
-    return found
-
-
 def write_json(name, mapping):
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in mapping.items()]
     (FOLDER / name).write_text("{\n" + ",\n".join(lines) + "\n}\n")
@@ -160,4 +112,3 @@ if __name__ == "__main__":
     (FOLDER / "objects.pickle").write_bytes(pickle.dumps(made))
     np.savez_compressed(FOLDER / "reports", **{k: reports(p) for k, p in protocols().items()})
     write_json("readings.json", {name: read(thing) for name, thing in made.items()})
-    write_json("interface.json", interface())

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from dputil.core.intake import Rules
 from dputil.core.interval import ratio_interval, share_interval
 from dputil.report import Plan, advice, invent_class, mechanism, preview, release
-from dputil.report.mechanism import STEPS, add_noise, estimate, tabulate
+from dputil.report.mechanism import STEPS, add_noise, estimate
 
 COLUMNS = {"Quiz": (-5, 20), "Final": (0, 100), "Section": ["A", "B", "C"]}
 PLAN = Plan(COLUMNS, 1.0, "Final", "Section")
@@ -25,6 +26,11 @@ student = st.tuples(grade, grade, st.sampled_from(["A", "B", "C", None]))
 
 def gradebook(rows):
     return pd.DataFrame(rows, columns=list(COLUMNS))
+
+
+def tabulate(frame, plan):
+    records, _ = mechanism.read(frame, plan, Rules(outside="clip"), np.random.default_rng(0))
+    return mechanism.tabulate(records, plan)
 
 
 def measured_noise(plan, runs=1500):
@@ -66,6 +72,11 @@ def test_the_whole_report_spends_exactly_epsilon(plan):
     assert worst_loss(plan) == pytest.approx(plan.epsilon, rel=0.04)
 
 
+def test_a_student_with_all_her_rows_loses_epsilon_under_a_cap():
+    result = release(gradebook([(7, 55, "B")] * 5).assign(id=1), PLAN, student="id", max_rows=3)
+    assert 3 * worst_loss(result.plan) == pytest.approx(result.guarantee.epsilon, rel=0.04)
+
+
 def test_means_that_do_not_share_their_budget_would_be_caught(monkeypatch):
     monkeypatch.setattr(mechanism, "table_epsilons", lambda plan: plan.budget.to_dict())
     assert worst_loss(APART) > 1.2
@@ -92,7 +103,7 @@ def test_without_noise_the_values_are_those_of_pandas():
         [(0, 20, "A"), (25, 100, "A"), (None, 110, "B"), (5, None, "B"), (5, 0, None)]
     )
     before = frame.copy()
-    result = release(frame, EXACT)
+    result = release(frame, EXACT, outside="clip")
     assert result.histogram["estimate"].tolist() == [25, 25, 0, 0, 50]
     assert result.means["estimate"].tolist() == pytest.approx([7.5, 55])
     np.testing.assert_allclose(result.sections["estimate"], [60, 100, np.nan])
@@ -182,8 +193,8 @@ def test_a_plan_keeps_its_own_copy_of_the_schema():
 @pytest.mark.parametrize(
     "frame, message",
     [
-        (gradebook([(1, 2, "Z")]), "'Section' holds 'Z'"),
-        (gradebook([(1, "absent", "A")]), "'Final' must hold numbers"),
+        (gradebook([(1, 2, "Z")]), "'Section' has a value that is not in the public list"),
+        (gradebook([(1, "absent", "A")]), "'Final' has something that is not a number"),
         (gradebook([(1, 2, "A")]).drop(columns="Quiz"), "one column named 'Quiz'"),
     ],
 )

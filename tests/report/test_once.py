@@ -1,29 +1,38 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 
 from dputil.budget import BudgetError, Ledger
-from dputil.report import Plan, invent_class, release_once, to_html
+from dputil.report import Plan, invent_class, release_once, saved, to_html, write_report
 
 PLAN = Plan({"Final": (0, 100), "Section": ["A", "B"]}, 1.0, "Final", "Section")
-CLASS = invent_class(PLAN, 200, rng=0)
-pytestmark = pytest.mark.filterwarnings("ignore:report .* was released on")
+CLASS = invent_class(PLAN, 200, rng=0).reset_index()
 
 
 @pytest.fixture
 def ledger(tmp_path):
-    return Ledger(tmp_path / "biology.json", epsilon=2.0)
+    return Ledger.start(tmp_path / "biology.json", epsilon=2.0)
 
 
 @pytest.mark.parametrize("students", [2, 200])
-def test_asking_again_spends_nothing_whatever_the_grades(ledger, students):
-    first = release_once(CLASS.head(students), PLAN, ledger, "Fall")
-    assert not first.seeded
-    for frame in [CLASS.head(students), CLASS.assign(Final=0), None]:
-        with pytest.warns(UserWarning, match="results of that day"):
-            again = release_once(frame, PLAN, ledger, " fall")
-        assert to_html(again) == to_html(first)
+@pytest.mark.parametrize("options", [{}, {"student": "index", "max_rows": 2}])
+def test_a_saved_report_is_the_one_that_was_released(ledger, students, options):
+    first = release_once(CLASS.head(students), PLAN, ledger, "Fall", **options)
+    ledger.charge("a later chart", 0.5, neighbors="add/remove")
+    again = saved(Ledger(ledger.path), " fall")
+    assert to_html(again) == to_html(first) and not first.seeded
+    assert (again.plan, again.guarantee, again.spent) == (first.plan, first.guarantee, first.spent)
+    assert ledger.spent.epsilon == 1.5
+
+
+@pytest.mark.parametrize("frame", [CLASS, CLASS.assign(Final=20)], ids=["the same", "another"])
+@pytest.mark.parametrize("plan", [PLAN, replace(PLAN, bins=4)])
+def test_a_used_name_is_refused_whatever_the_grades_and_the_plan(ledger, frame, plan):
+    release_once(CLASS, PLAN, ledger, "Fall")
+    with pytest.raises(BudgetError, match=r"report.saved\(ledger, 'FALL'\).*ledger of their own"):
+        release_once(frame, plan, ledger, "FALL ")
     assert ledger.spent.epsilon == 1
 
 
@@ -33,37 +42,40 @@ def test_another_name_is_another_release_until_the_budget_ends(ledger):
     assert not first.means.equals(second.means)
     with pytest.raises(BudgetError, match="Nothing was released"):
         release_once(CLASS, PLAN, ledger, "Third")
+    with pytest.raises(BudgetError, match="no report 'Third': it has 'Fall', 'Make-up'"):
+        saved(ledger, "Third")
 
 
-@pytest.mark.parametrize("plan, source", [(PLAN, "bio.xlsx"), (replace(PLAN, bins=4), "bio.csv")])
-def test_other_settings_get_a_way_on_and_not_the_old_page(ledger, plan, source):
-    release_once(CLASS, PLAN, ledger, "Fall", source="bio.csv")
-    with pytest.raises(BudgetError, match="other settings.*a ledger of their own"):
-        release_once(CLASS, plan, ledger, "Fall", source=source)
-    assert ledger.spent.epsilon == 1
+@pytest.mark.parametrize("name", ["2025/26: <final>?", "期" * 60, "CON"])
+def test_no_name_and_no_bad_file_loses_a_report(ledger, name, tmp_path):
+    result = release_once(CLASS, PLAN, ledger, name)
+    with pytest.raises(OSError):
+        write_report(result, tmp_path / "no such folder" / "page.html")
+    assert saved(ledger, name).means.equals(result.means)
 
 
-@pytest.mark.parametrize("damage", ["delete", "cut", "new ledger"])
-def test_a_lost_file_never_means_new_noise(ledger, tmp_path, damage):
-    release_once(CLASS, PLAN, ledger, "Fall")
-    (saved,) = tmp_path.glob("*.saved")
-    if damage == "cut":
-        saved.write_bytes(saved.read_bytes()[:90])
-    else:
-        (saved if damage == "delete" else ledger.path).unlink()
-    with pytest.raises(BudgetError, match="Restore"):
-        release_once(CLASS, PLAN, Ledger(ledger.path, epsilon=2.0), "Fall")
+@pytest.mark.parametrize("writes, charged", [(0, 0), (1, 1)])
+def test_a_crash_leaves_both_the_charge_and_the_report_or_neither(ledger, writes, charged):
+    replace_file, allowed = os.replace, iter(range(writes))
+    with pytest.MonkeyPatch.context() as patch, pytest.raises((StopIteration, RuntimeError)):
+        patch.setattr(os, "replace", lambda *paths: (next(allowed), replace_file(*paths)))
+        release_once(CLASS, PLAN, ledger, "Fall")
+    ledger = Ledger(ledger.path)
+    assert ledger.spent.epsilon == charged
+    result = saved(ledger, "Fall") if charged else release_once(CLASS, PLAN, ledger, "Fall")
+    assert result.spent.epsilon == ledger.spent.epsilon == 1
 
 
 def test_a_refused_call_costs_nothing(ledger):
-    with pytest.raises(ValueError, match="'Z'"):
+    with pytest.raises(ValueError, match="not in the public list"):
         release_once(CLASS.assign(Section="Z"), PLAN, ledger, "Fall")
     with pytest.raises(ValueError, match="name must"):
-        release_once(CLASS, PLAN, ledger, "2025/26")
+        release_once(CLASS, PLAN, ledger, " ")
     assert ledger.entries.empty
 
 
-def test_two_callers_at_once_share_one_release(ledger):
+def test_of_two_callers_at_once_only_one_releases(ledger):
     with ThreadPoolExecutor(2) as pool:
-        pages = set(pool.map(lambda _: to_html(release_once(CLASS, PLAN, ledger, "Fall")), "ab"))
-    assert len(pages) == 1 and ledger.spent.epsilon == 1
+        runs = [pool.submit(release_once, CLASS, PLAN, ledger, "Fall") for _ in range(2)]
+    assert {type(run.exception()) for run in runs} == {BudgetError, type(None)}
+    assert ledger.spent.epsilon == 1

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
+from dputil import stats
 from dputil.budget import Ledger
 from dputil.report import Plan, advice, invent_class, preview, release, to_html, write_report
 
@@ -16,8 +17,9 @@ COLUMNS = {"Final": (0, 100), "Section": ["A", "B"]}
 PLAN = Plan(COLUMNS, 1.0, "Final", "Section")
 
 
-def page(plan=PLAN, students=1000, rng=0, **options):
-    result = release(invent_class(plan, students, rng=0), plan, rng)
+def page(plan=PLAN, students=1000, rng=0, student="index", **options):
+    frame = invent_class(plan, students, rng=0).reset_index()
+    result = release(frame, plan, rng, student=student)
     return BeautifulSoup(to_html(result, **options), "html.parser")
 
 
@@ -29,7 +31,7 @@ def test_names_stay_text_and_nothing_is_loaded(language):
     result = release(frame, Plan(columns, 1.0, name, "<i>"), rng=0)
     soup = BeautifulSoup(to_html(result, title, language=language), "html.parser")
     assert not soup.select("script, img, link, b, i, u, [src], [href]")
-    assert soup.h1.text == soup.title.text == title
+    assert soup.h1.text == soup.title.text and soup.h1.text.endswith(title)
     heading, finding = {
         "en": (f"{name} by <i>", f"{section} has a higher mean than <u>."),
         "ja": (f"<i>別の平均：{name}", f"{section} の平均は <u> より高く"),
@@ -42,7 +44,7 @@ def test_the_page_states_the_guarantee():
     assert "ε = 0.5 and δ = 0" in text
     assert "adding or removing one student" in text
     assert "so its ε is 1." in text
-    assert "Each student has one row" in text and "curved grade" in text
+    assert "checked that none has two rows" in text and "curved grade" in text
     assert "histogram 0.1, means 0.15, sections 0.25" in text
     assert re.findall(r"at most (\d+)% sure", text) == ["63", "74"]  # 62.2 and 73.1, rounded up
 
@@ -67,7 +69,9 @@ def test_the_words_and_the_marks_show_the_release():
 
 def test_each_warning_appears_only_when_it_is_due():
     assert not page(rng=None, students=5000).select(".warning")
-    assert "do not share" in page().text
+    assert "do not share" in page().main.p.text and page().h1.text.startswith("REHEARSAL")
+    assert "rehearsal" not in page(rng=None).text.lower()
+    assert "No identifiers were checked" in page(student=None).select_one(".warning").text
     assert "Weak protection" in page(Plan(COLUMNS, 800, "Final", "Section")).text
     tiny = page(students=5)
     assert "too small" in tiny.text
@@ -84,6 +88,22 @@ def test_equal_sections_are_not_ranked():
 def test_a_release_without_noise_gets_no_page():
     with pytest.raises(ValueError, match="no noise"):
         page(Plan(COLUMNS, math.inf, "Final", "Section"))
+
+
+def test_a_true_figure_put_into_a_release_gets_no_page():
+    result = release(invent_class(PLAN, 100, rng=0), PLAN)
+    with pytest.raises(ValueError, match="were changed"):
+        to_html(replace(result, means=result.means.assign(estimate=70.0)))
+    result.sections.loc["A", "estimate"] = 70.0
+    with pytest.raises(ValueError, match="were changed"):
+        to_html(result)
+
+
+def test_the_page_rounds_up_and_counts_the_choice_of_its_bounds():
+    bounds = stats.choose_bounds(range(100), 0.5, (0, 100), rng=0)
+    text = page(Plan({"Final": bounds}, 1 / 3, "Final")).text
+    assert "ε = 0.833334 and δ = 0" in text and "its ε is 1.66667" in text
+    assert "choosing the scales 0.5" in text
 
 
 def test_a_report_never_replaces_a_file(tmp_path):
@@ -105,7 +125,7 @@ def test_weak_protection_is_judged_by_a_classmates_loss(epsilon, weak):
 
 
 def test_the_page_shows_its_date_and_all_that_was_spent(tmp_path):
-    ledger = Ledger(tmp_path / "class.json", epsilon=2.0)
+    ledger = Ledger.start(tmp_path / "class.json", epsilon=2.0)
     ledger.record("midterm", 0.25, neighbors="add/remove")
     before = datetime.date.today()
     result = release(invent_class(PLAN, 300, rng=0), PLAN, ledger=ledger)
@@ -113,6 +133,13 @@ def test_the_page_shows_its_date_and_all_that_was_spent(tmp_path):
     assert f"Released on {result.date}" in to_html(result)
     assert "ε = 1.25 and δ = 0, for adding or removing" in to_html(result)
     assert "charged to no ledger" in page().text
+
+
+def test_a_total_with_a_seeded_part_is_not_passed_off_as_a_promise(tmp_path):
+    ledger = Ledger.start(tmp_path / "class.json", epsilon=2.0, rehearsal=True)
+    frame = invent_class(PLAN, 300, rng=0)
+    release(frame, PLAN, 0, ledger=ledger)
+    assert "this total promises nothing" in to_html(release(frame, PLAN, ledger=ledger))
 
 
 def test_a_release_with_no_date_claims_none():

@@ -23,7 +23,7 @@ SCORES = np.random.default_rng(0).normal(500, 30, 1000)
 def log_chances(values, **options):
     """The exact log probability of each candidate at ε = 0.7, from what the sampler is given."""
     with mock.patch("dputil.stats.bounds.choose_each", return_value=0) as sampler:
-        stats.choose_bounds(values, 0.7, (0, 100), **options)
+        stats.choose_bounds(values, 0.7, (0, 100), outside="clip", **options)
     return log_softmax(sampler.call_args.args[0])
 
 
@@ -56,8 +56,12 @@ def test_the_draws_follow_the_stated_weights(neighbors):
 
 
 @pytest.mark.parametrize("limits", [(0, 1000), (-20_000, 20_000)])
-def test_enough_students_get_narrow_bounds_that_clip_few(limits):
-    found = np.array([stats.choose_bounds(SCORES, 0.5, limits, seed) for seed in range(30)])
+@pytest.mark.parametrize("neighbors, epsilon", [("replace", 0.5), ("add/remove", 0.25)])
+def test_enough_students_get_narrow_bounds_that_clip_few(limits, neighbors, epsilon):
+    found = [
+        stats.choose_bounds(SCORES, epsilon, limits, s, neighbors=neighbors) for s in range(30)
+    ]
+    found = np.array(found)
     assert np.median(found[:, 1] - found[:, 0]) < 1.5 * np.ptp(SCORES)
     assert max(np.mean(np.clip(SCORES, *bounds) != SCORES) for bounds in found) < 0.08
 
@@ -71,7 +75,7 @@ def test_too_few_or_equal_values_keep_the_limits(values, side):
 
 def test_without_noise_nobody_is_clipped_and_a_side_keeps_its_other_limit():
     def exact(values, side):
-        return stats.choose_bounds(values, math.inf, (0, 800), side=side)
+        return stats.choose_bounds(values, math.inf, (0, 800), side=side, outside="clip")
 
     assert exact([3, 100], "upper") == (0, 100)
     assert exact([700, 790], "lower") == (700, 800)
@@ -91,9 +95,11 @@ def test_without_noise_nobody_is_clipped_and_a_side_keeps_its_other_limit():
 )
 def test_any_values_give_usable_bounds(values, epsilon, start, width, side, neighbors):
     limits = start, start + width
-    bounds = stats.choose_bounds(values, epsilon, limits, 0, side=side, neighbors=neighbors)
+    bounds = stats.choose_bounds(
+        values, epsilon, limits, 0, side=side, neighbors=neighbors, outside="clip"
+    )
     assert limits[0] <= bounds[0] < bounds[1] <= limits[1]
-    assert stats.summarize([[1, 2]], 1, bounds, 0)[0].bounds == bounds
+    assert stats.summarize([[1, 2]], 1, bounds, 0, outside="clip")[0].bounds == bounds
 
 
 def test_every_kind_of_missing_value_is_skipped():
@@ -104,12 +110,12 @@ def test_every_kind_of_missing_value_is_skipped():
 
 @pytest.mark.parametrize("neighbors", NEIGHBORS)
 def test_the_bounds_serve_other_functions_and_both_are_charged(neighbors, tmp_path):
-    ledger = Ledger(tmp_path / "cohort.json", 1.0, neighbors=neighbors)
+    ledger = Ledger.start(tmp_path / "cohort.json", 1.0, neighbors=neighbors)
     options = {"neighbors": neighbors, "ledger": ledger}
     bounds = stats.choose_bounds(SCORES, 0.25, (0, 10_000), **options)
     mean = stats.mean_interval(SCORES, 0.75, bounds, **options)
     assert (bounds.guarantee.neighbors, bounds.guarantee.seeded) == (neighbors, False)
-    assert ledger.spent.epsilon == (bounds.guarantee + mean.guarantee).epsilon == 1
+    assert ledger.spent.epsilon == mean.guarantee.epsilon == 1
     assert ledger.entries["what"][0] == "stats.choose_bounds"
     copy = pickle.loads(pickle.dumps(bounds))
     assert (copy, copy.guarantee) == (bounds, bounds.guarantee)
@@ -120,7 +126,9 @@ def test_the_bounds_serve_in_a_schema():
     assert bounds.guarantee.seeded
     frame = pd.DataFrame({"a": SCORES, "b": SCORES[::-1]})
     ours = stats.regression(frame, "a", dict.fromkeys("ab", bounds), 1, rng=0)
-    plain = stats.regression(frame, "a", dict.fromkeys("ab", tuple(bounds)), 1, rng=0)
+    plain = stats.regression(
+        frame, "a", dict.fromkeys("ab", tuple(bounds)), 1, rng=0, outside="clip"
+    )
     pd.testing.assert_frame_equal(ours.coefficients, plain.coefficients)
 
 
@@ -140,7 +148,7 @@ def test_the_bounds_serve_in_a_schema():
     ],
 )
 def test_a_refused_argument_is_named_and_costs_nothing(wrong, culprit, tmp_path):
-    ledger = Ledger(tmp_path / "cohort.json", 2.0, neighbors="replace")
+    ledger = Ledger.start(tmp_path / "cohort.json", 2.0, neighbors="replace")
     with pytest.raises(ValueError, match=culprit):
         stats.choose_bounds(
             **{"values": [1], "epsilon": 1, "limits": (0, 9)} | wrong, ledger=ledger
@@ -149,7 +157,7 @@ def test_a_refused_argument_is_named_and_costs_nothing(wrong, culprit, tmp_path)
 
 
 def test_overspending_draws_nothing(tmp_path):
-    ledger, rng = Ledger(tmp_path / "c.json", 0.5, neighbors="replace"), np.random.default_rng(0)
+    ledger, rng = Ledger.start(tmp_path / "c.json", 0.5, rehearsal=True), np.random.default_rng(0)
     with pytest.raises(BudgetError):
         stats.choose_bounds(SCORES, 1, (0, 1000), rng, ledger=ledger)
     assert rng.random() == np.random.default_rng(0).random()

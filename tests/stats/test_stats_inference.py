@@ -8,17 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from dputil.stats import (
-    Summary,
-    anova,
-    compare,
-    compare_many,
-    effect_size,
-    mean_interval,
-    summarize,
-    t_test,
-)
+from dputil.stats import Summary, compare, compare_many
 from dputil.stats.summary import tail_probability
+from tests.stats.scale import anova, effect_size, mean_interval, summarize, t_test
 
 RELATIONS = ["replace", "add/remove"]
 POPULATIONS = {
@@ -38,7 +30,7 @@ def rng():
 @pytest.mark.parametrize("confidence", [0.5, 0.95, 0.999])
 def test_the_interval_becomes_students(rng, epsilon, confidence):
     values = rng.normal(60, 12, 25)
-    result = mean_interval(values, epsilon, (0, 100), confidence, rng)
+    result = mean_interval(values, epsilon, confidence=confidence, rng=rng)
     expected = stats.ttest_1samp(values, 0).confidence_interval(confidence)
     assert (result.low, result.high) == pytest.approx(tuple(expected), abs=1e-3)
 
@@ -79,13 +71,15 @@ def test_noise_and_sampling_error_together(rng):
 @pytest.mark.parametrize("name", POPULATIONS)
 @pytest.mark.parametrize(("n", "epsilon"), [(40, 1), (40, 5), (1000, 0.1)])
 def test_coverage(rng, neighbors, name, n, epsilon):
-    released = summarize(POPULATIONS[name](rng, (1000, n)), epsilon, rng=rng, neighbors=neighbors)
+    released = summarize(
+        list(POPULATIONS[name](rng, (1000, n))), epsilon, rng=rng, neighbors=neighbors
+    )
     assert np.mean([tail_probability([s], MEANS[name] - s.mean) > 0.05 for s in released]) >= 0.93
 
 
 def test_scores_piled_at_a_bound_are_covered_where_students_interval_fails(rng):
     samples = POPULATIONS["piled"](rng, (3000, 40))
-    ours = [tail_probability([s], 90 - s.mean) > 0.05 for s in summarize(samples, math.inf)]
+    ours = [tail_probability([s], 90 - s.mean) > 0.05 for s in summarize(list(samples), math.inf)]
     assert np.mean(stats.ttest_1samp(samples, 90, axis=1).pvalue > 0.05) < 0.93 < np.mean(ours)
 
 
@@ -98,7 +92,7 @@ def test_false_positives_with_unequal_groups(rng, neighbors, epsilon):
 
 
 def test_false_positives_when_a_group_may_sit_entirely_at_a_bound(rng):
-    a, b = (summarize(100 * (rng.random((1500, 40)) < 0.9), math.inf) for _ in range(2))
+    a, b = (summarize(list(100 * (rng.random((1500, 40)) < 0.9)), math.inf) for _ in range(2))
     assert np.mean([compare(x, y).pvalue < 0.05 for x, y in zip(a, b, strict=True)]) <= 0.06
 
 
@@ -146,8 +140,8 @@ def test_results_are_consistent(a, b, epsilon, neighbors):
 @pytest.mark.parametrize("neighbors", RELATIONS)
 def test_units_do_not_matter(rng, neighbors):
     values = rng.uniform(0, 100, 60)
-    points = mean_interval(values, 1.0, (0, 100), rng=1, neighbors=neighbors)
-    other = mean_interval(values / 25 - 7, 1.0, (-7, -3), rng=1, neighbors=neighbors)
+    points = mean_interval(values, 1.0, rng=1, neighbors=neighbors)
+    other = mean_interval(values / 25 - 7, 1.0, bounds=(-7, -3), rng=1, neighbors=neighbors)
     assert (other.low, other.high) == pytest.approx((points.low / 25 - 7, points.high / 25 - 7))
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import pdist
 
-from dputil.stats import anova, effect_size, mean_interval, summarize, t_test
+from tests.stats.scale import anova, effect_size, mean_interval, summarize, t_test
 
 RELATIONS = ["replace", "add/remove"]
 score = st.one_of(st.floats(0, 100), st.floats(allow_nan=False))
@@ -44,8 +44,8 @@ CALLS = {
 @given(a=scores, b=scores, old=score, new=score)
 @example(a=[50, 50], b=[50, 50], old=0, new=50)
 def test_replacing_a_value_costs_at_most_epsilon(name, a, b, old, new):
-    one, result = exact_sums(lambda: CALLS[name]([*a, old], b, epsilon=0.7))
-    other, same = exact_sums(lambda: CALLS[name]([*a, new], b, epsilon=0.7))
+    one, result = exact_sums(lambda: CALLS[name]([*a, old], b, epsilon=0.7, neighbors="replace"))
+    other, same = exact_sums(lambda: CALLS[name]([*a, new], b, epsilon=0.7, neighbors="replace"))
     assert np.abs(one - other).sum() <= 0.7 + 1e-9
     assert result == same  # The values reach the result through the noisy sums alone.
 
@@ -61,23 +61,25 @@ def test_adding_a_student_costs_the_whole_epsilon(name, a, b, new):
 
 
 def test_the_worst_replacement_uses_the_whole_budget():
-    one, _ = exact_sums(lambda: summarize([[0, 30]], 0.7))
-    other, _ = exact_sums(lambda: summarize([[100, 30]], 0.7))
+    one, _ = exact_sums(lambda: summarize([[0, 30]], 0.7, neighbors="replace"))
+    other, _ = exact_sums(lambda: summarize([[100, 30]], 0.7, neighbors="replace"))
     assert 0.6999 < np.abs(one - other).sum() <= 0.7 + 1e-9
 
 
 @pytest.mark.parametrize("epsilon", [1e-9, 2e-6, 3e-6, 7e-6, 2e-5])
 def test_rounding_is_paid_for_where_the_grid_is_coarsest(epsilon):
     students = np.linspace(0, 100, 401)[:, None]
-    added, _ = exact_sums(lambda: summarize(students, epsilon, neighbors="add/remove"))
+    added, _ = exact_sums(lambda: summarize(list(students), epsilon, neighbors="add/remove"))
     assert added.reshape(-1, 3).sum(axis=1).max() <= epsilon * (1 + 1e-12)
-    pairs, _ = exact_sums(lambda: summarize(np.insert(students, 0, 0, axis=1), epsilon))
+    pairs, _ = exact_sums(
+        lambda: summarize([[0, x] for x in students[:, 0]], epsilon, neighbors="replace")
+    )
     assert pdist(pairs.reshape(-1, 2), "cityblock").max() <= epsilon * (1 + 1e-12)
 
 
 @pytest.mark.parametrize("value", [0, 100 / 3, 100 * 2.0**-60])
 def test_a_release_lies_on_a_grid_that_ignores_the_values(value):
-    released = summarize([[value, 0]] * 500, 1.0, (0, 100), rng=0)
+    released = summarize([[value, 0]] * 500, 1.0, rng=0, neighbors="replace")
     steps = np.array([summary.mean for summary in released]) / 100 * 2 * 10**6
     assert len(set(steps)) > 100
     assert steps == pytest.approx(steps.round(), abs=1e-6, rel=0)
@@ -92,7 +94,7 @@ def test_the_grid_does_not_show_when_the_noise_is_small(neighbors, epsilon):
 
 
 def test_the_noise_in_the_mean_is_laplace():
-    released = summarize([np.linspace(30, 70, 200)] * 5000, 0.5, (0, 100), rng=0)
+    released = summarize([np.linspace(30, 70, 200)] * 5000, 0.5, rng=0, neighbors="replace")
     errors = np.array([summary.mean - 50 for summary in released])
     assert stats.kstest(errors, stats.laplace(scale=1).cdf).pvalue > 0.01
     assert stats.kstest(errors, stats.laplace(scale=0.8).cdf).pvalue < 0.01
@@ -112,7 +114,7 @@ def test_a_summary_reports_the_noise_that_it_holds(neighbors, center):
 @pytest.mark.parametrize("neighbors", RELATIONS)
 @given(values=scores)
 def test_without_noise_it_summarizes_the_clipped_values(neighbors, values):
-    (summary,) = summarize([values], math.inf, (-20, 80), neighbors=neighbors)
+    (summary,) = summarize([values], math.inf, bounds=(-20, 80), neighbors=neighbors)
     clipped = np.clip(values, -20, 80)
     assert summary.size == pytest.approx(len(values))
     assert summary.mean == pytest.approx(clipped.mean(), abs=1e-9)
@@ -151,9 +153,11 @@ def test_the_input_is_left_alone():
         ({"bounds": None}, "bounds"),
         ({"bounds": (100, 0)}, "bounds"),
         ({"neighbors": "swap"}, "neighbors"),
-        ({"groups": [[1, math.nan]]}, "NaN"),
-        ({"groups": [[1]]}, "at least 2"),
-        ({"groups": [["A", "B"]]}, "numbers"),
+        ({"groups": [[1, math.nan]], "neighbors": "replace"}, "NaN"),
+        ({"groups": [[1]], "neighbors": "replace"}, "at least 2"),
+        ({"outside": "drop", "neighbors": "replace"}, "makes public"),
+        ({"groups": []}, "one group or more"),
+        ({"groups": [["A", "B"]]}, "not a number"),
         ({"groups": [np.ones((3, 3))]}, "one-dimensional"),
         ({"groups": [1, 2, 3]}, "one-dimensional"),
         ({"groups": {"A": [1, 2]}}, "values()"),

@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from dputil.core.intake import Rules
+from dputil.tables import mechanism
+
 DIRECTORY = pd.DataFrame(
     {"school": list("GABCDEF"), "district": ["west", "north", "east"] + ["west"] * 3 + ["east"]}
 )
@@ -24,5 +27,10 @@ def students(n=6_000):
     frame = DIRECTORY.iloc[rng.integers(len(DIRECTORY), size=n)].reset_index(drop=True)
     for name in "sex", "lunch":
         frame[name] = rng.choice(COLUMNS[name], n)
-    score = rng.normal(480 + 60 * (frame["lunch"] == "paid"), 130).round()
+    score = rng.normal(480 + 60 * (frame["lunch"] == "paid"), 130).round().clip(200, 800)
     return frame.assign(proficient=score > 470, score=np.where(rng.random(n) < 0.1, np.nan, score))
+
+
+def tabulate(frame, plan):
+    records = mechanism.read(frame, plan, Rules(outside="clip"), np.random.default_rng(0))
+    return mechanism.tabulate(records, plan)

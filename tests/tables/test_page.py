@@ -59,3 +59,43 @@ def test_names_and_categories_stay_text():
     page = tables.to_html(result, {category: result.counts(name)}, category)
     assert name not in page and "<script" not in page
     assert page.count("&lt;script&gt;{x}&lt;/script&gt;") == 4
+
+
+def changes():
+    counts, true = RESULT.counts("sex"), FRAME.groupby("sex").size()
+    edited = counts.copy()
+    edited.loc["F", "estimate"] = true["F"]
+    yield counts.assign(estimate=true)
+    yield edited
+    yield counts.set_axis(counts.index[::-1])
+    yield counts.rename(index={"F": f"F ({true['F']})"})
+    yield counts.assign(low=counts["estimate"], high=counts["estimate"])
+
+
+@pytest.mark.parametrize("frame", list(changes()))
+def test_a_true_count_or_any_other_change_in_a_releases_own_frame_is_refused(frame):
+    assert frame.attrs
+    with pytest.raises(ValueError, match="was changed"):
+        cells(frame)
+
+
+def test_every_kind_of_table_is_read_again_from_the_release():
+    plan = tables.Plan(COLUMNS, 1.0, [("sex", "proficient"), ("sex", "score")])
+    result = tables.release(FRAME, plan, 0, outside="clip")
+    for frame in (
+        result.counts(),
+        result.means("score", "sex"),
+        result.gaps("proficient", "sex", ["M", "F"], percent=True),
+        result.gaps("score", "sex", ["F", "M"]),
+    ):
+        assert cells(frame.round(1), result, decimals=3) == cells(frame, result, decimals=3) != []
+
+
+def test_no_noise_gets_no_page_and_a_seed_marks_every_heading():
+    exact = tables.release(FRAME, tables.Plan(COLUMNS, math.inf, CARD))
+    with pytest.raises(ValueError, match="no noise"):
+        cells(exact.counts(), exact)
+    real = tables.release(FRAME, PLAN)
+    seeded, unseeded = (tables.to_html(r, {"All": r.counts()}, "Card") for r in (RESULT, real))
+    assert re.findall("<(?:title|h1|h2)>(.{9})", seeded) == ["REHEARSAL"] * 3
+    assert "do not share" in seeded and "rehearsal" not in unseeded.lower()

@@ -9,8 +9,8 @@ import pytest
 from dputil import tables
 from dputil.tables import intervals
 from dputil.tables.intervals import Ratio
-from dputil.tables.mechanism import add_noise, tabulate
-from tests.tables.samples import CARD, COLUMNS, DIRECTORY, NESTED, students
+from dputil.tables.mechanism import add_noise
+from tests.tables.samples import CARD, COLUMNS, DIRECTORY, NESTED, students, tabulate
 
 FRAME = students()
 EXACT = tables.release(FRAME, tables.Plan(COLUMNS, math.inf, NESTED, nesting=DIRECTORY))
@@ -159,7 +159,7 @@ def test_a_drowned_cell_says_so():
         (lambda: EXACT.shares("sex", "sex"), "twice"),
         (lambda: EXACT.gaps("proficient", "sex", ["F", "X"]), "two categories"),
         (lambda: EXACT.gaps("proficient", "school", ["A", "B"], "district"), "nested"),
-        (lambda: tables.release(FRAME.assign(sex="X"), EXACT.plan), "'X'"),
+        (lambda: tables.release(FRAME.assign(sex="X"), EXACT.plan), "not in the public list"),
         (lambda: tables.release(FRAME.assign(sex=None), EXACT.plan), "missing"),
         (lambda: tables.release(FRAME.drop(columns="school"), EXACT.plan), "'school'"),
     ],
