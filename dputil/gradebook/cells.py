@@ -38,6 +38,12 @@ def key(cell: Any) -> str:
     return tidy(cell).casefold()
 
 
+def show(cell: object) -> str:
+    """Quote a cell for a message, cut short if it is long. The reader quotes no student's."""
+    text = tidy(cell)
+    return repr(text if len(text) <= 60 else text[:60] + "...")
+
+
 def unmarked(cell: Cell) -> Cell:
     """Return a cell without the apostrophe that tells a spreadsheet to keep it as text."""
     return cell.removeprefix("'") if isinstance(cell, str) else cell
