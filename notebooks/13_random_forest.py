@@ -68,14 +68,13 @@ prepare(EXTRA_PACKAGES)
 
 # %%
 import textwrap
-import warnings
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from diffprivlib import models as private
-from diffprivlib.utils import PrivacyLeakWarning
 from dputil import datasets, plots
+from dputil.budget import format_loss
 from dputil.drawing import Drawing
 from dputil.models import RandomTrees, leaf_votes
 from sklearn.ensemble import RandomForestClassifier
@@ -505,7 +504,9 @@ small.fit(X[train], y[train])
 print(textwrap.fill(str(small.guarantee_), 44))
 
 # %% [markdown]
-# The sentence warns that this forest was seeded. We will soon see why that matters.
+# The sentence says "row", because we gave the forest no identifiers. Each of our students has one
+# row. Given `student="id"`, the forest would check that in the column `id`, and say "student". The
+# sentence also warns that this forest was seeded. We will soon see why that matters.
 #
 # ## A rule that only looks private
 #
@@ -525,8 +526,9 @@ print(textwrap.fill(str(small.guarantee_), 44))
 # At ε = 1, a gap of 1 gives the weight $\exp(2.72/2) = 3.89$. The label that is behind then wins
 # with probability 1 / 4.89 = 0.204. In a tie, both labels are equally likely.
 #
-# `RandomTrees` offers this rule for experiments only. We try it with the default size, which is 31
-# trees of depth 8. For comparison, we also train a small ordinary forest.
+# `RandomTrees` offers this rule for experiments only, and refuses it without a seed. We try it with
+# the default size, which is 31 trees of depth 8. For comparison, we also train a small ordinary
+# forest.
 
 
 # %% tags=["hide-input"]
@@ -558,11 +560,9 @@ plain = confusions(
     )
 )
 epsilons = [0.001, 0.005, 0.01, 0.05, 0.1, 1, 10]
-with warnings.catch_warnings(action="ignore", category=PrivacyLeakWarning):
-    smooth = {
-        e: confusions(lambda e=e: forest(e, leaf_rule="smooth"))
-        for e in epsilons
-    }
+smooth = {
+    e: confusions(lambda e=e: forest(e, leaf_rule="smooth")) for e in epsilons
+}
 shown = {f"claimed ε = {e}": smooth[e] for e in (0.01, 0.1, 1)} | {
     "no privacy": plain
 }
@@ -591,7 +591,7 @@ for women in (1, 2, 3):
 
 # %% [markdown]
 # A second woman lowers the chance of "M" from 0.204 to 0.024. That is a factor of 8.4, where ε = 1
-# allows 2.72. The privacy loss is ln 8.4 = 2.13.
+# allows 2.72. The privacy loss is the logarithm of that factor: 2.14, rounded up.
 #
 # Let us compute the privacy loss for any rule. We add one woman, and take the logarithm of the
 # ratio for each of the two outputs. The larger of the two, ignoring signs, must never exceed ε.
@@ -642,7 +642,7 @@ losses = pd.DataFrame(
     },
     index=pd.Index([f"{j} → {j + 1}" for j in range(5)], name="women"),
 )
-losses.round(2)
+losses.map(format_loss, decimals=2)
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Exact privacy loss of one leaf as women are added, on a log scale. The two sound rules stay at or below the promised epsilon of 1. The smooth rule passes it at the second student and keeps climbing."}}
 # @title Code: draw the privacy losses
@@ -683,14 +683,14 @@ plt.show()
 # @title Check
 with claims():
     assert np.allclose(losses["smooth"].iloc[1:3], [2.13, 6.32], atol=0.01)
+    assert format_loss(losses["smooth"].iloc[1], 2) == "2.14"
     assert (losses[["exponential", "flip"]] <= 1 + 1e-9).all(axis=None)
     many = np.tile([[j, 0] for j in range(6)], (20_000, 1, 1))
-    with warnings.catch_warnings(action="ignore", category=PrivacyLeakWarning):
-        for name, rule in rules.items():
-            seen = leaf_votes(
-                many, 1, name.replace("flip", "permute_and_flip"), rng=13
-            ).mean(axis=0)
-            assert np.allclose(seen, [rule(j) for j in range(6)], atol=0.015)
+    for name, rule in rules.items():
+        seen = leaf_votes(
+            many, 1, name.replace("flip", "permute_and_flip"), rng=13
+        ).mean(axis=0)
+        assert np.allclose(seen, [rule(j) for j in range(6)], atol=0.015)
     if real:
         assert np.mean(repeats) < accuracy(smooth[1]).mean() - 0.02
         assert abs(accuracy(plain).mean() - 0.63) < 0.02
@@ -765,7 +765,8 @@ with claims():
 #
 # Chapter 12 found that differences between scores can matter more than the scores. So we also try
 # *relative scores*: each score minus the student's own average on the same test. If her five
-# school scores average 60, her 70 in math becomes +10. We reuse chapter 12's bounds of ±25. This
+# school scores average 60, her 70 in math becomes +10. We reuse chapter 12's bounds of ±25. Many
+# relative scores lie beyond those, so the forest stops unless we ask it to clip them. This
 # step uses only the student's own row, so it costs no privacy. Subtracting the average of *all*
 # students, as scikit-learn's `StandardScaler` does, would break the guarantee.
 
@@ -809,7 +810,7 @@ models = {
     "ours, permute-and-flip": lambda: forest(leaf_rule="permute_and_flip"),
     "ours, default": forest,
     "ours, relative scores": lambda: make_pipeline(
-        FunctionTransformer(relative), forest(bounds=(-25, 25))
+        FunctionTransformer(relative), forest(bounds=(-25, 25), outside="clip")
     ),
     "logistic regression": logistic,
 }

@@ -77,6 +77,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import datasets, models, plots
+from dputil.budget import format_loss
 from dputil.core import generator
 from dputil.datasets.catalog import LMS_ACTIVITY
 from dputil.drawing import Drawing, tint
@@ -605,7 +606,8 @@ with claims():
 # An accountant adds up the cost of the steps. Plain addition of ε's would give far too large a
 # total. `dp_sgd_epsilon` calls Google's dp-accounting library, which uses the PLD accounting of
 # chapter 3 to prove a much smaller total. It needs only $z$, $\gamma$, δ and the number of steps,
-# $T$. So we can ask it before we touch any data. We take $\delta = 10^{-5}$.
+# $T$. So we can ask it before we touch any data. We take $\delta = 10^{-5}$. `format_loss` rounds
+# ε up, so that we never print a stronger promise than we have.
 
 # %%
 DELTA = 1e-5
@@ -613,11 +615,11 @@ for T in (1, 5, 20):
     epsilon = models.dp_sgd_epsilon(
         z, sampling_rate=gamma, steps=T, delta=DELTA
     )
-    print(f"T = {T:2}: ε = {epsilon:.1f}")
+    print(f"T = {T:2}: ε = {format_loss(epsilon, 1)}")
 
 # %% [markdown]
 # More steps cost more, although 20 steps cost much less than 20 times one step. Each cloud in
-# Figure 14.3 came from 20 steps, so publishing one of its models would cost ε = 3.9. A larger $z$
+# Figure 14.3 came from 20 steps, so publishing one of its models would cost ε = 4.0. A larger $z$
 # would lower that. So would a smaller $\gamma$: here are the same 20 steps at three sampling rates.
 
 # %%
@@ -626,12 +628,12 @@ for chance in (1, 0.8, 0.1):
     cost[chance] = models.dp_sgd_epsilon(
         z, sampling_rate=chance, steps=20, delta=DELTA
     )
-    print(f"γ = {chance:3}: ε = {cost[chance]:.1f}")
+    print(f"γ = {chance:3}: ε = {format_loss(cost[chance], 1)}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(cost[0.8], 1) == 3.9 and cost[0.1] < cost[1] / 10
+    assert format_loss(cost[0.8], 1) == "4.0" and cost[0.1] < cost[1] / 10
 
 # %% [markdown]
 # With the same noise, using a tenth of the students in each step costs less than a tenth of the ε.
@@ -819,7 +821,7 @@ def spent(epochs):
 
 
 for epochs in (1, 5, 20, 50):
-    print(f"After epoch {epochs:2}: ε = {spent(epochs):4.1f}")
+    print(f"After epoch {epochs:2}: ε = {format_loss(spent(epochs), 1):>4}")
 
 # %% [markdown]
 # Our 20 epochs spend exactly the 8.8 that we allowed. Going on to 50 would spend 14.6.
@@ -858,10 +860,11 @@ with claims():
     assert not network.guarantee_.seeded
 
 # %% [markdown]
-# The library found the same $z$ as we did, and it states what it promises.
+# The library found the same $z$ as we did, and it states what it promises. It says "row", because we
+# gave it no column of identifiers (`student=`) with which to check that each student has one row.
 #
-# > **Caution.** For a real release, pass nothing as `random_state`: no seed and no generator. A
-# > model keeps what you pass, and anyone who has it can work out the noise and subtract it. Even
+# > **Caution.** For a real release, pass nothing as `random_state`: no seed and no generator.
+# > Anyone who has or guesses what you pass can work out the noise and subtract it. Even
 # > then, the computer rounds its arithmetic, and the last digits of the weights can leak: see
 # > [chapter 16, Auditing](16_auditing.ipynb).
 #
@@ -979,8 +982,8 @@ with claims():
 # has many more weights than students, and it is memorizing them. With DP-SGD the gap is much
 # smaller.
 #
-# At epoch 20, where ε = 8.8, the private network scores 0.71 on held-out students. The plain
-# network scores 0.74. That difference is smaller than the standard deviation (s.d.) between splits.
+# At epoch 20, where ε = 8.8, the private network scores 0.70 on held-out students. The plain
+# network scores 0.73. That difference is smaller than the standard deviation (s.d.) between splits.
 # Later epochs go on spending ε, and add little accuracy.
 #
 # ## Who loses accuracy?
@@ -1130,17 +1133,17 @@ with claims():
 shuffled = models.dp_sgd_epsilon(
     multiplier, sampling_rate=1, steps=20, delta=DELTA
 )
-print(f"20 epochs, Poisson sampling: ε = {spent(20):.1f}")
-print(f"20 epochs, shuffling:        ε = {shuffled:.1f}")
+print(f"20 epochs, Poisson sampling: ε = {format_loss(spent(20), 1)}")
+print(f"20 epochs, shuffling:        ε = {format_loss(shuffled, 1)}")
 
 # %% [markdown]
 # The noise is the same, but the ε that we can prove is about three times as large. The true ε of
-# shuffling may be somewhat lower than 27.9, because its batches are secret too. But Chua and others
+# shuffling may be somewhat lower than 28.0, because its batches are secret too. But Chua and others
 # (2024) show that it can be far above the Poisson figure. Quote the ε of the batches that really
 # ran.
 #
 # The neighbors change too. If we removed Mei's row, everyone after her in the list would move up
-# one place, and some would change batch. So the 27.9 is for a different neighbor: Mei keeps her
+# one place, and some would change batch. So the 28.0 is for a different neighbor: Mei keeps her
 # place, but her gradient counts as zero. This hides her record, but not the number of rows. If her
 # record is *replaced* by another, the sum can move by $2C$. The same ε then needs twice the noise.
 #
@@ -1164,7 +1167,10 @@ def cost_of_tuning(k):
 
 
 tuning = pd.DataFrame({k: cost_of_tuning(k) for k in (1, 3, 10)}).T
-tuning.rename_axis(columns="runs").round(1)
+rounded_up = tuning["ε at our z"].map(lambda cost: format_loss(cost, 1))
+tuning.round(2).assign(**{"ε at our z": rounded_up}).rename_axis(
+    columns="runs"
+)
 
 # %% tags=["remove-cell"]
 # @title Check

@@ -79,6 +79,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import audit, datasets, plots
+from dputil.budget import format_loss
 from dputil.drawing import Drawing
 from dputil.models import DPSGDClassifier, dp_sgd_epsilon
 from scipy import stats
@@ -628,7 +629,8 @@ with claims():
 DELTA = 1e-5
 first_limit = np.exp(1) * 0.01 + DELTA
 second_limit = 1 - (1 - 0.01 - DELTA) / np.exp(1)
-print(f"limits: {first_limit:.2%} and {second_limit:.2%}")
+for limit in (first_limit, second_limit):
+    print(f"limit: {format_loss(100 * limit, 2)}%")  # rounded up
 
 # %% [markdown]
 # The first is smaller. (The second matters when the FPR or ε is large.) So an attacker who wrongly
@@ -639,7 +641,8 @@ print(f"limits: {first_limit:.2%} and {second_limit:.2%}")
 ceiling = {}
 for epsilon in (0.5, 1, 2, 4, 8.8):
     ceiling[epsilon] = audit.max_true_positive_rate(0.01, epsilon, DELTA)
-    print(f"ε = {epsilon:<3}  TPR at most {ceiling[epsilon]:6.2%}")
+    percent = format_loss(100 * ceiling[epsilon], 2)
+    print(f"ε = {epsilon:<3}  TPR at most {percent:>5}%")
 
 # %% [markdown]
 # At ε = 1 the promise is strong. At chapter 14's ε = 8.8, this ceiling allows almost anything.
@@ -676,7 +679,8 @@ example = train(is_member, PRIVATE, dice)
 print(textwrap.fill(str(example.guarantee_), 44))
 
 # %% [markdown]
-# This is the cost of releasing *one* model with a recipe that was fixed in advance. It does not
+# It says "row", and each of our students has one. This is the cost of releasing *one* model with
+# a recipe that was fixed in advance. It does not
 # cover our attacks, or our trying of several recipes on this published data. Trying several
 # recipes may also make our accuracies look a little too good.
 #
@@ -812,7 +816,7 @@ print(
     pairs.to_string(
         index=False,
         formatters={"δ": "{:.5f}".format},
-        float_format="{:.2f}".format,
+        float_format=lambda value: format_loss(value, 2),
     )
 )
 
@@ -910,7 +914,7 @@ careless = audit.true_positive_rates(
     pooled, np.arange(len(pooled)) < len(members)
 )[0.01]
 print(f"TPR at an FPR of 1%: {careless:.1%}")
-print(f"ceiling for ε = 1:   {ceiling[1]:.1%}")
+print(f"ceiling for ε = 1:   {format_loss(100 * ceiling[1], 2)}%")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -976,7 +980,7 @@ with claims():
 # Of 5,000 applicants, 100 are members. He accuses 20 of them, and 49 of the other 4,900. So 20 /
 # 69 = 29% of his accusations are right, where guessing would give 2%.
 #
-# With ε = 1, the TPR is at most 2.7%. The share is then at most 2.7 / (2.7 + 49), which is about
+# With ε = 1, the TPR is at most 2.72%. The share is then at most 2.72 / (2.72 + 49), which is about
 # 5%.
 #
 # </details>

@@ -74,21 +74,21 @@ from dputil.notebook import claims, prepare
 prepare(EXTRA_PACKAGES)
 
 # %%
+import copy
 import pickle
 import textwrap
-import warnings
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from diffprivlib.mechanisms import Geometric, Laplace, Snapping
-from diffprivlib.utils import PrivacyLeakWarning
 from dputil import datasets, models, plots
 from dputil.audit import (
     epsilon_from_canaries,
     epsilon_from_guesses,
     epsilon_lower_bound,
 )
+from dputil.budget import format_loss
 from dputil.core import generator
 from dputil.drawing import Drawing
 from dputil.models import RandomTrees, leaf_votes
@@ -219,14 +219,20 @@ plt.show()
 # A share $\hat p$ from $n$ runs has the standard error $\sqrt{\hat p(1 - \hat p)/n}$. A 99%
 # confidence interval reaches 2.58 standard errors to each side. We take the *low* end for the larger
 # share, and the *high* end for the smaller share. Both choices make the ratio smaller, so both favor
-# the mechanism.
+# the mechanism. For the same reason, we round the result down.
+
+
+# %%
+def round_down(bound, decimals=2):
+    return format_loss(bound, decimals, limit=True)
+
 
 # %%
 low = often - 2.58 * np.sqrt(often * (1 - often) / 20_000)
 high = seldom + 2.58 * np.sqrt(seldom * (1 - seldom) / 20_000)
 print(f"with: at least {low:.3f}")
 print(f"without: at most {high:.3f}")
-print(f"ε is at least {np.log(low / high):.2f}")
+print(f"ε is at least {round_down(np.log(low / high))}")
 
 
 # %% [markdown]
@@ -256,7 +262,7 @@ print(f"ε is at least {np.log(low / high):.2f}")
 # %%
 no_hits = np.log(200) / 20_000
 print(f"without: at most {no_hits:.5f}")
-print(f"ε is at least {np.log((1 - no_hits) / no_hits):.1f}")
+print(f"ε is at least {round_down(np.log((1 - no_hits) / no_hits), 1)}")
 
 # %% [markdown]
 # The true ε is infinite, but these runs can show only that it is at least 8.2. That is more than
@@ -292,7 +298,7 @@ def noisy_count(count):
 
 
 sound = audit(noisy_count, 21, 20)
-print(f"ε is at least {sound:.2f}")
+print(f"ε is at least {round_down(sound)}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -328,8 +334,8 @@ found = {}
 
 def compare(bug, broken, repaired, data, neighbor):
     found[bug] = audit(broken, data, neighbor), audit(repaired, data, neighbor)
-    print(f"broken:   ε ≥ {found[bug][0]:.2f}")
-    print(f"repaired: ε ≥ {found[bug][1]:.2f}")
+    print(f"broken:   ε ≥ {round_down(found[bug][0])}")
+    print(f"repaired: ε ≥ {round_down(found[bug][1])}")
 
 
 # %% [markdown]
@@ -642,8 +648,8 @@ compare("sparse vector", broken_alert, first_alert, [29, 30], [30, 29])
 #
 # Neighbors **add or remove** a student. The leaf holds one student with the first label, or two,
 # and nobody with the second label. Our function `leaf` takes a rule's name, and returns a mechanism
-# that turns those two counts into the chosen label, 0 or 1. The library warns that the smooth rule
-# is not private. We already know that, so we hide the warning.
+# that turns those two counts into the chosen label, 0 or 1. The library runs the smooth rule only
+# in a seeded experiment such as this one.
 
 
 # %%
@@ -652,8 +658,7 @@ def leaf(rule):
 
 
 smooth, correct = leaf("smooth"), leaf("permute_and_flip")
-with warnings.catch_warnings(action="ignore", category=PrivacyLeakWarning):
-    compare("smooth leaf rule", smooth, correct, [1, 0], [2, 0])
+compare("smooth leaf rule", smooth, correct, [1, 0], [2, 0])
 
 # %% [markdown]
 # The smooth rule's bound is about twice its claim. The set that shows this is "the second label is
@@ -714,8 +719,8 @@ with claims():
 # ## Pass nothing: a model that keeps its generator
 #
 # Bug 3 showed that a seed is dangerous. A natural response is to make one generator with no seed,
-# `np.random.default_rng()`, and to pass it to everything. **That is not safe either.** A model keeps
-# what you pass to it, and a generator remembers the seed that it chose for itself.
+# `np.random.default_rng()`, and to pass it to everything. **That is not safe either.** In scikit-learn,
+# a model keeps what you pass to it, and a generator remembers the seed that it chose for itself.
 #
 # We show the leak with `RandomTrees`, the private forest of chapter 13. To keep it small, our
 # forest has one tree with one question. It predicts a result from hours of study, for 31 invented
@@ -732,20 +737,19 @@ forest = RandomTrees(EPSILON, **public, n_estimators=1, max_depth=1)
 # %% [markdown]
 # The function `clone` makes a new, untrained model with the same settings. An analyst makes such a
 # clone, gives it an unseeded generator with `set_params`, and trains it. She shares the model as a
-# *pickle*, which is Python's usual way to save an object in a file. The library gives a warning,
-# which we catch here to print it.
+# *pickle*, which is Python's usual way to save an object in a file. An ordinary model's pickle holds
+# all its attributes, which `vars` lists. Our forest's own pickle is more careful, as we will see. So
+# here she saves all the attributes herself.
 
 # %%
 risky = clone(forest).set_params(random_state=np.random.default_rng())
 risky.fit(hours, results)
-with warnings.catch_warnings(record=True, action="always") as caught:
-    shared = pickle.dumps(risky)
-print(textwrap.fill(str(caught[0].message), 44))
+shared = pickle.dumps(vars(risky))
 
 
 # %% [markdown]
-# Suppose that she ignores the warning. The attacker knows everyone's hours, and every result but
-# Imani's. Differential privacy is meant to protect her even from him.
+# The attacker knows everyone's hours, and every result but Imani's. Differential privacy is meant to
+# protect her even from him.
 #
 # He opens the pickle, and reads the seed out of the generator. (NumPy calls the seed `entropy`.) With
 # that seed, he can draw exactly the same noise. So he fits the forest twice, once for each result
@@ -755,10 +759,10 @@ print(textwrap.fill(str(caught[0].message), 44))
 # %%
 def guess_matches(shared, guess):
     model = pickle.loads(shared)
-    seed = model.random_state.bit_generator.seed_seq.entropy
+    seed = model["random_state"].bit_generator.seed_seq.entropy
     replay = clone(forest).set_params(random_state=seed)
     replay.fit(hours, [*classmates, guess])
-    return np.array_equal(replay.votes_, model.votes_)
+    return np.array_equal(replay.votes_, model["votes_"])
 
 
 # %%
@@ -778,35 +782,42 @@ for guess in ["pass", "fail"]:
 recovered = 0
 for secret in side_rng.choice(["pass", "fail"], 50).tolist():
     model = clone(forest).set_params(random_state=np.random.default_rng())
-    with warnings.catch_warnings(action="ignore"):
-        saved = pickle.dumps(model.fit(hours, [*classmates, secret]))
+    saved = pickle.dumps(vars(model.fit(hours, [*classmates, secret])))
     recovered += [
         guess for guess in ("pass", "fail") if guess_matches(saved, guess)
     ] == [secret]
 allowed = np.exp(2 * EPSILON) / (np.exp(2 * EPSILON) + 1)
 print(f"results recovered: {recovered} of 50")
-print(f"the guarantee allows: {allowed:.0%}")
+print(f"the guarantee allows: {format_loss(100 * allowed, 0)}%")
 
 # %% [markdown]
 # The attack is right every time. The noise had the correct size, but noise that can be repeated
 # protects nobody. An audit of the votes alone would find nothing, because the leak is in another part
 # of the shared file.
 #
-# There is a second problem. `clone` copies the generator, so all clones of one model draw the
-# *same* noise. That is bug 3 again. It is easy to miss, because scikit-learn makes clones for you
-# whenever it tries a model on several splits or with several settings. The library warns about this
-# too.
+# There is a second problem. For an ordinary model, `clone` copies the generator, so all clones draw
+# the *same* noise. That is bug 3 again. It is easy to miss, because scikit-learn makes clones for you
+# whenever it tries a model on several splits or with several settings. We make two such copies by hand.
 
 # %%
-with warnings.catch_warnings(record=True, action="always") as caught_clones:
-    one, other = clone(risky), clone(risky)
-one.fit(hours, results)
-other.fit(hours, results)
+one = RandomTrees(**copy.deepcopy(risky.get_params())).fit(hours, results)
+other = RandomTrees(**copy.deepcopy(risky.get_params())).fit(hours, results)
 print("same noisy votes:", np.array_equal(one.votes_, other.votes_))
-print("warning:", caught_clones[0].category.__name__)
 
 # %% [markdown]
 # The two fits have the same votes, to the last digit.
+#
+# The models of `dputil` prevent both problems. A trained model's pickle holds no seed and no
+# generator, and each clone gets a seed of its own.
+
+# %%
+twins = [clone(risky).fit(hours, results) for _ in range(2)]
+same = np.array_equal(twins[0].thresholds_, twins[1].thresholds_)
+print("clones draw the same numbers:", same)
+print("kept in the file:", pickle.loads(pickle.dumps(risky)).random_state)
+
+# %% [markdown]
+# But no library can stop an attacker from guessing a seed, or from reading it in your notebook.
 #
 # The repair is to pass nothing. `dputil` then makes a new generator for each fit, and does not
 # keep it. That generator is *cryptographic*: nobody can work out its other draws from the draws that
@@ -817,11 +828,9 @@ print("warning:", caught_clones[0].category.__name__)
 safe = clone(forest).fit(hours, results)
 print("generator passed: seeded =", risky.guarantee_.seeded)
 print("nothing passed:   seeded =", safe.guarantee_.seeded)
-print("kept in the file:", pickle.loads(pickle.dumps(safe)).random_state)
 
 # %% [markdown]
-# The safe model's pickle gives no warning, and it holds no generator for an attacker to read. Here is
-# its whole guarantee.
+# Here is the safe model's whole guarantee. It says "row", and each of our students has one.
 
 # %%
 print(textwrap.fill(str(safe.guarantee_), 44))
@@ -853,13 +862,10 @@ def release_count(count):
 with claims():
     assert guess_matches(shared, "fail") and not guess_matches(shared, "pass")
     assert recovered == 50
-    assert [warning.category.__name__ for warning in caught] == [
-        "SharedRandomnessWarning"
-    ]
+    assert not same
     assert np.array_equal(one.votes_, other.votes_)
     assert risky.guarantee_.seeded and not safe.guarantee_.seeded
-    with warnings.catch_warnings(action="error"):
-        assert pickle.loads(pickle.dumps(safe)).random_state is None
+    assert pickle.loads(pickle.dumps(risky)).random_state is None
     assert not np.array_equal(
         safe.thresholds_, clone(safe).fit(hours, results).thresholds_
     )
@@ -958,7 +964,7 @@ last_bits = pd.Series(
         for name, sampler in samplers.items()
     }
 )
-last_bits.round(2).to_frame("ε is at least")
+last_bits.map(round_down).to_frame("ε is at least")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -998,7 +1004,7 @@ with claims():
 
 # %%
 gentle = audit(broken_mean, [*others, 74], [*others, 76])
-print(f"broken mean: ε ≥ {gentle:.2f}")
+print(f"broken mean: ε ≥ {round_down(gentle)}")
 
 
 # %% [markdown]
@@ -1019,7 +1025,7 @@ def rarely_exact(count):
 
 
 rare = audit(rarely_exact, 21, 20)
-print(f"rarely exact: ε ≥ {rare:.2f}")
+print(f"rarely exact: ε ≥ {round_down(rare)}")
 
 # %% [markdown]
 # It passes too, because our audit is too short to meet the failure. More runs help, but slowly. The
@@ -1213,7 +1219,7 @@ print(f"3 or more, by SciPy: {binom.sf(2, 4, p):.2f}")
 least_p = 0.01 ** (1 / 20)
 by_hand = np.log(least_p / (1 - least_p))
 print(f"p is at least {least_p:.3f}")
-print(f"ε is at least {by_hand:.2f}")
+print(f"ε is at least {round_down(by_hand)}")
 
 # %% [markdown]
 # So 20 of 20 would show that a claim of ε = 1 is false. When some guesses are wrong, the library's
@@ -1222,7 +1228,7 @@ print(f"ε is at least {by_hand:.2f}")
 # %%
 plan = {"guesses": 20, "canaries": 20, "confidence": 0.99}
 for v in (20, 19, 15):
-    print(f"{v} of 20: ε ≥ {epsilon_from_guesses(v, **plan):.2f}")
+    print(f"{v} of 20: ε ≥ {round_down(epsilon_from_guesses(v, **plan))}")
 
 # %% [markdown]
 # One wrong guess already takes the bound below 1. A bound of 0 means that the result could be pure
@@ -1252,7 +1258,7 @@ for v in (20, 19, 15):
 with_delta = {}
 for delta in (0.00001, 0.001, 0.01):
     with_delta[delta] = epsilon_from_guesses(20, **plan, delta=delta)
-    print(f"δ = {delta:.5f}: ε ≥ {with_delta[delta]:.2f}")
+    print(f"δ = {delta:.5f}: ε ≥ {round_down(with_delta[delta])}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1381,7 +1387,7 @@ def audit_once(**noise):
 
 # %% tags=["nbval-ignore-output"]
 good_run = audit_once(noise_multiplier=z, clip_norm=1)
-print(f"correct: ε ≥ {good_run['bound']:.2f}")
+print(f"correct: ε ≥ {round_down(good_run['bound'])}")
 
 # %% [markdown]
 # The bound is below 1, so we have found nothing wrong.
@@ -1396,7 +1402,7 @@ print(f"correct: ε ≥ {good_run['bound']:.2f}")
 
 # %% tags=["nbval-ignore-output"]
 bad_run = audit_once(noise_multiplier=z / 100, clip_norm=1)
-print(f"noise ÷ batch size: ε ≥ {bad_run['bound']:.2f}")
+print(f"noise ÷ batch size: ε ≥ {round_down(bad_run['bound'])}")
 
 # %% tags=["hide-input", "nbval-ignore-output"] mystnb={"image": {"alt": "Two panels of histograms of the canaries' attack scores. With correct training, the canaries that were in and those that were out overlap almost completely. With the noise divided by the batch size, they form two almost separate groups."}}
 # @title Code: draw the canaries' scores in both runs
@@ -1450,8 +1456,9 @@ repeats = pd.DataFrame(
     }
 )
 table = pd.DataFrame({"lowest": repeats.min(), "highest": repeats.max()})
+table = table.map(round_down)
 table["caught"] = [f"{count} of 5" for count in (repeats > EPSILON).sum()]
-table.rename_axis(columns="bound on ε").round(2)
+table.rename_axis(columns="bound on ε")
 
 # %% [markdown]
 # None of the five audits accuses the correct training. Two of the bugs are caught every time. But
@@ -1461,7 +1468,7 @@ table.rename_axis(columns="bound on ε").round(2)
 promised = models.dp_sgd_epsilon(
     z / 2, sampling_rate=0.1, steps=100, delta=DELTA
 )
-print(f"half the noise: ε = {promised:.1f}")
+print(f"half the noise: ε = {format_loss(promised, 1)}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1535,8 +1542,8 @@ with claims():
 # - An audit runs a mechanism on two neighbors, and gives a lower bound on its ε.
 # - Broken mechanisms look fine. Check the sensitivity, the bounds, the seeds, and any output that
 #   only one neighbor can give.
-# - For a real release, pass no seed and no generator. A model keeps what you pass, and anyone who has
-#   the model can then repeat its noise.
+# - For a real release, pass no seed and no generator. Anyone who finds or guesses what you passed
+#   can repeat the noise. An ordinary model even keeps it in its file.
 # - The sparse vector technique pays one ε for many comparisons. It needs both of its noises, and it
 #   must stop at the first alert.
 # - Floating-point noise can leak through its last bits. Add whole-number noise to a whole-number
@@ -1564,7 +1571,7 @@ with claims():
 # @title Solution: the code
 at_least = 0.6 - 2.58 * np.sqrt(0.6 * 0.4 / 1000)
 at_most = 0.1 + 2.58 * np.sqrt(0.1 * 0.9 / 1000)
-print(f"ε ≥ {np.log(at_least / at_most):.2f}")
+print(f"ε ≥ {round_down(np.log(at_least / at_most))}")
 
 # %% [markdown]
 # **2. Predict.** A report counts late submissions, with Laplace noise of scale 1/ε. One student can
@@ -1582,8 +1589,8 @@ print(f"ε ≥ {np.log(at_least / at_most):.2f}")
 # %% tags=["hide-cell"]
 # @title Solution: the code
 event, student = audit(noisy_count, 40, 41), audit(noisy_count, 40, 43)
-print(f"one submission: ε ≥ {event:.2f}")
-print(f"one student:    ε ≥ {student:.2f}")
+print(f"one submission: ε ≥ {round_down(event)}")
+print(f"one student:    ε ≥ {round_down(student)}")
 
 
 # %% [markdown]
@@ -1613,7 +1620,7 @@ def every_alert(counts, threshold=30):
 
 
 never_stops = audit(every_alert, np.tile([29, 30], 20), np.tile([30, 29], 20))
-print(f"ε ≥ {never_stops:.2f}")
+print(f"ε ≥ {round_down(never_stops)}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1659,7 +1666,7 @@ for r in (30, 36, 37):
     all_right[r] = epsilon_from_guesses(
         r, guesses=r, canaries=100, confidence=0.99
     )
-    print(f"{r} of {r}: ε ≥ {all_right[r]:.2f}")
+    print(f"{r} of {r}: ε ≥ {round_down(all_right[r])}")
 
 # %% tags=["remove-cell"]
 # @title Check

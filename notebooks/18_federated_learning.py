@@ -76,6 +76,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import audit, datasets, models, plots
+from dputil.budget import format_loss
 from dputil.drawing import Drawing, tint
 from matplotlib.patches import Wedge
 from scipy import stats
@@ -536,7 +537,8 @@ with claims():
 # First we say what we protect. The **privacy unit** is one student. Neighbors **replace** her
 # features and result with any others. Who attends which school is **public**, and so are the sizes
 # of the schools. Chapter 14 used add/remove neighbors. But a phone that sends a report cannot hide
-# that it took part, and we want the same promise for every method here.
+# that it took part, and we want the same promise for every method here. The library's default is
+# add/remove, so we will ask it for `neighbors="replace"`.
 #
 # ### How much noise does the total need?
 #
@@ -556,6 +558,7 @@ with claims():
 
 # %%
 C, DELTA = 1.0, 1e-6
+PROMISE = {"delta": DELTA, "neighbors": "replace"}
 z = models.noise_for_epsilon(1.0, sampling_rate=1, steps=1, delta=DELTA)
 sigma = 2 * C * z
 print(f"z = {z:.2f}, σ = {sigma:.2f}, variance {sigma**2:.1f}")
@@ -593,11 +596,11 @@ print(f"Variance from two schools: {2 * share**2:.1f}")
 
 # %% [markdown]
 # Two shares give exactly the variance that the total needs. The library's `school_noise` finds the
-# same share.
+# same share. (`**` passes the entries of our dictionary `PROMISE` as named arguments.)
 
 # %%
 library_share = models.school_noise(
-    1.0, delta=DELTA, rounds=1, clip=C, schools=3, colluders=1
+    1.0, rounds=1, clip=C, schools=3, colluders=1, **PROMISE
 )
 print(f"The library's share: {library_share:.2f}")
 
@@ -678,9 +681,7 @@ def noisy_total(weights, share):
     )
 
 
-two_rounds = models.school_noise(
-    1.0, delta=DELTA, rounds=2, clip=C, schools=13
-)
+two_rounds = models.school_noise(1.0, rounds=2, clip=C, schools=13, **PROMISE)
 protected = success("Clipping and noise", lambda w: noisy_total(w, two_rounds))
 clipped = success("Clipping alone", lambda w: noisy_total(w, 0))
 
@@ -699,7 +700,7 @@ with claims():
 # generator, as you should whenever the noise must stay secret.
 
 # %%
-model = models.train_federated(tables, 1.0, delta=DELTA, colluders=1)
+model = models.train_federated(tables, 1.0, colluders=1, **PROMISE)
 print(textwrap.fill(str(model.guarantee), 44))
 
 # %% tags=["remove-cell"]
@@ -709,6 +710,12 @@ with claims():
 
 # %% [markdown]
 # It says "central model" because each school sees its own students' true records, as a curator does.
+# It says "row" because our tables have no identifiers. Given `student="id"`, the function would check
+# that no student has two rows, even at two schools.
+#
+# With the default neighbors, add/remove, a student moves the total by only $C$, so about half the
+# noise is enough. But the number of students is then a secret, and step 4 of a round divides by it. So
+# the schools first count their students with noise, which costs as much as one more round.
 #
 # > **Caution.** The guarantee has two more conditions. First, the schools must fix $C$, their share
 # > and the number of rounds in advance. They must refuse if the server asks for a change, or for an
@@ -1254,8 +1261,8 @@ for version, send in versions.items():
     for name, other in inputs.items():
         others = send(np.tile(other, (4000, 1)))
         audits.loc[version, name] = audit.epsilon_from_outputs(outputs, others)
-print(f"Claimed ε: {np.log(9):.2f}. The audits find at least:")
-audits.round(2)
+print(f"Claimed ε: {format_loss(np.log(9), 2)}. The audits find at least:")
+audits.map(format_loss, decimals=2, limit=True)
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1377,7 +1384,7 @@ def without_privacy(train, test):
 def with_privacy(train, test, epsilon):
     def fit(schools, colluders=1):
         return models.train_federated(
-            schools, epsilon, delta=DELTA, colluders=colluders, rng=rng
+            schools, epsilon, colluders=colluders, rng=rng, **PROMISE
         )
 
     schools, held = by_school(train), (X[test], passed[test])
@@ -1677,22 +1684,22 @@ with claims():
 #
 # Only the honest schools' noise still hides anything. Seven shares remain, where we planned for
 # twelve. The standard deviation falls to $\sqrt{7/12}$ of the planned one, so ε is multiplied by
-# about $\sqrt{12/7}$, and becomes 1.3. With twelve colluders, one share remains. The same rough
-# rule gives $\sqrt{12} = 3.5$, and the accountant gives the true guarantee, ε = 3.9. The guarantee
+# about $\sqrt{12/7}$, and becomes 1.4, rounded up. With twelve colluders, one share remains. The same rough
+# rule gives $\sqrt{12} = 3.5$, and the accountant gives the true guarantee, ε = 4.0. The guarantee
 # gets weaker, but it does not vanish.
 #
 # </details>
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-planned = models.school_noise(1.0, delta=DELTA, rounds=30, clip=C, schools=13)
+planned = models.school_noise(1.0, rounds=30, clip=C, schools=13, **PROMISE)
 spent = {}
 for colluders in (1, 6, 12):
     sigma_left = planned * np.sqrt(13 - colluders)
     spent[colluders] = models.dp_sgd_epsilon(
         sigma_left / (2 * C), sampling_rate=1, steps=30, delta=DELTA
     )
-    print(f"{colluders:2} colluding: ε = {spent[colluders]:.1f}")
+    print(f"{colluders:2} colluding: ε = {format_loss(spent[colluders], 1)}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1701,6 +1708,7 @@ with claims():
         1.0, sampling_rate=1, steps=30, delta=DELTA
     )
     assert np.isclose(planned, 2 * z_30 / np.sqrt(12))
+    assert [format_loss(spent[c], 1) for c in (6, 12)] == ["1.4", "4.0"]
     for colluders, epsilon in spent.items():
         assert 0.99 * np.sqrt(12 / (13 - colluders)) < epsilon < 5
 
@@ -1725,7 +1733,7 @@ for _ in range(10):
     by_region = pd.Series(train).groupby(region[train])
     few = by_region.sample(30, random_state=rng).to_numpy()
     alone = each_alone(fit_plain, few, test)
-    shared = models.train_federated(by_school(few), 3, delta=DELTA, rng=rng)
+    shared = models.train_federated(by_school(few), 3, rng=rng, **PROMISE)
     small.append([alone, shared.score(X[test], passed[test])])
 small = pd.DataFrame(small, columns=["each alone", "secure sum"])
 small.agg(["mean", "std"]).round(3)
