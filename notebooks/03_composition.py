@@ -768,6 +768,9 @@ with claims():
     assert np.isclose(ledger.spent.epsilon, 0.7)
     assert np.isclose(next_week.remaining.epsilon, 0.3)
     assert np.isclose(other.spent.epsilon, 0.3)
+    kept = Ledger.start(folder / "check.json", epsilon=1.0)
+    assert not release_mean(averages, 0.5, kept.path).guarantee.seeded
+    assert kept.spent.epsilon == 0.5
 
 # %% [markdown]
 # The first release cost 0.1, and the second cost 0.2. Choose one kind of neighbors for a group of

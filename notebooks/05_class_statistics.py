@@ -1066,8 +1066,8 @@ with claims():
 #
 # Do scores differ with the parents' education? A student's family background is as private as her
 # score. So we switch to the library's default, **add/remove** neighbors, which protect her whole
-# record. Only the bounds and the list of six levels of education are public. The levels run from an unfinished high school
-# to a master's degree.
+# record. Only the bounds and the list of six levels of education are public. The levels run from an
+# unfinished high school to a master's degree.
 #
 # Now the size of each group is secret too. So each group needs three numbers: $n$, $\sum x$ and
 # $\sum x^2$. The plain way adds noise to those three. But a new student with $x = 1$ raises each of

@@ -423,9 +423,9 @@ print(f"Mean: {mean.estimate:.0f} (exact: {totals.mean():.0f})")
 print(textwrap.fill(str(mean.guarantee), 44))
 
 # %% [markdown]
-# The chosen bound is far below the limit, and the two calls cost ε = 1 together. A ledger pays for
-# the choice once, however many releases use the bounds. The guarantee says "row", and each row of
-# `totals` is one student.
+# The chosen bound is far below the limit, and the two calls cost ε = 1 together. Pass a ledger to both
+# calls. It pays for the choice once, however many releases use the bounds. The guarantee says "row",
+# and each row of `totals` is one student.
 #
 # Without `side="upper"`, the function chooses both bounds. Each candidate is then a range, and $a$
 # counts the students outside it. A replaced student can leave one range and enter another, so these
