@@ -43,6 +43,7 @@ import numpy as np
 import pandas as pd
 
 from dputil import datasets
+from dputil.budget import format_loss
 
 MY_SEED = 0  # change this to a whole number of your own, and then keep it
 
@@ -250,7 +251,8 @@ if passes("q1"):
         runs = [[vendor_total([12, g], 1.0, rng) for _ in range(trials)] for g in (10, 9)]
         hits, other_hits = (sum(int(leaked_grade(each, 12) == 10) for each in run) for run in runs)
         table[trials]["total"] = audit_bound(hits, other_hits, trials)
-    print(pd.DataFrame(table).rename_axis(columns="trials").round(2))
+    bounds = pd.DataFrame(table).rename_axis(columns="trials")
+    print(bounds.map(format_loss, decimals=2, limit=True))  # A lower bound is rounded down.
 
 
 # %% [markdown]
