@@ -98,14 +98,16 @@ class Passes:
         step = to_step @ noisy
 
         directions, lengths = _directions(report @ inverse, weights)
+        limit = limit if limit.clips else self.no_limit(directions, start + step)
         sampling = self.sampling_variance(directions, start + step, limit) * lengths**2
 
         def worst(rows: np.ndarray) -> np.ndarray:
             """Return the most that one student within the bounds could move each coefficient."""
             return self.farthest((rows @ inverse).T) * self.farthest_residual(start)
 
-        # Another sample would have other outliers. In schools they may all come together.
-        together = marks if self.schools is not None else min(marks, 1)
+        # Clipping also took from the sampling variance: at most twice the marks, in squares of the
+        # worst move. In schools it may be more, since the outliers may all come together.
+        together = 2 if self.schools is None else max(marks, 2)
         sampling = (sampling + worst(report) ** 2 * marks * together) * self.design.max_rows
 
         # The step has three errors: its own noise, what clipping left out, and the noise in the
@@ -256,13 +258,18 @@ class Passes:
         totals = _sums.products(self.x * root, self.y[:, None] * root, limits, self.within)
         return totals.release(self.take(0.15 * self.left), self.state)[0]
 
-    def limit_terms(self, directions: np.ndarray, start: np.ndarray, weights: np.ndarray) -> Limit:
-        """Choose how large a student's terms may be."""
-        residual = self.farthest_residual(start)
+    def no_limit(self, directions: np.ndarray, coefficients: np.ndarray) -> Limit:
+        """Return the limit that the bounds and the weights set by themselves."""
+        residual = self.farthest_residual(coefficients)
         if self.within is not None:  # Here the size is that of a residual alone.
             return Limit(residual, math.inf, clips=False)
-        most, each = residual * self.largest(directions), residual * self.farthest(directions)
-        whole = Limit(most, min(most, float(np.linalg.norm(each))), clips=self.weighted)
+        size = self.largest(directions)
+        length = min(size, float(np.linalg.norm(self.farthest(directions))))
+        return Limit(residual * size, residual * length, clips=self.weighted)
+
+    def limit_terms(self, directions: np.ndarray, start: np.ndarray, weights: np.ndarray) -> Limit:
+        """Choose how large a student's terms may be."""
+        whole = self.no_limit(directions, start)
         # With no range found, as for a rare event, the outliers may be the point.
         if not self.clip or self.y_scale.found != "range":
             return whole
@@ -271,14 +278,15 @@ class Passes:
         reach = max(self.y_scale.center, 1 - self.y_scale.center) / self.y_scale.unit
         least, push = (0.06, 4) if reach > 6 or self.free.any() else (0.04, 6)
         cost = self.take(max(self.limit_cost(), least * self.epsilon))
-        limit = choose_limit(sizes, most, self.students, cost, self.rng, push=push)
+        limit = choose_limit(sizes, whole.size, self.students, cost, self.rng, push=push)
         # Where the noise is far below the sampling error, a wider limit costs little. The noise in
         # the sampling variance grows with the limit's square, so the widening has an end.
         room = self.left * math.sqrt(self.students) / (16 * weights.sum())
         limit *= float(np.clip(room, 1.2, 4))
         # Clipping must also pay for the outliers that it could hide, unless the weights do already.
+        each = self.farthest(directions) * self.farthest_residual(start)
         hidden = 0 if self.weighted else 2 * np.average(each, weights=weights**2)
-        if math.hypot(limit, hidden) >= most:
+        if math.hypot(limit, hidden) >= whole.size:
             return whole
         # A row that is spread over many columns has a length far below its size.
         length = limit * min(math.sqrt(1.5 * (weights**2).sum()) / weights.sum(), 1)
@@ -305,9 +313,8 @@ class Passes:
         pulls = np.abs(self.terms(reported.T / worst, start)).max(axis=1).clip(max=1)
         terms = self.terms(directions, start)
         short = limit.length / np.maximum(np.linalg.norm(terms, axis=1), limit.length)
-        rows = _outliers.with_marks(
-            terms, pulls, np.minimum(self.root_weight**2, short), limit.size
-        )
+        most = np.minimum(self.root_weight**2, short)  # No other pass may clip what is not marked.
+        rows = _outliers.with_marks(terms, pulls, most, limit.size)
         noisy, noise = _sums.sums(rows, limit.size).release(cost, self.state)
         return noisy[:-1], noise, max(float(noisy[-1]), 0) / limit.size, noise / limit.size
 
@@ -330,11 +337,12 @@ class Passes:
             totals = self.residual_totals(directions, coefficients, limit).spread()
             spread, noise = totals.release(cost, self.state)
             schools = self.design.listed_schools
-            return (spread.clip(0) ** 2 + noise**2 / 2) * schools / (schools - 1)
+            return (spread.clip(0) ** 2 + noise**2) * schools / (schools - 1)
         terms = self.terms(directions, coefficients) * self.root_weight[:, None] ** 2
         squares, noise = _sums.sums(terms**2, limit.length**2).release(cost, self.state)
         # A variance that is as often too low as too high loses coverage only in the second order.
-        return squares.clip(0) + noise**2 / (squares.clip(0) + 2 * noise)
+        squares = squares.clip(0) + noise**2 / (squares.clip(0) + 2 * noise)
+        return squares * (1 + len(squares) / max(self.students - len(squares), 1))
 
     def own_units(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the matrix and the offset that put coefficients into the columns' own units."""

@@ -1,5 +1,6 @@
 """Regression, the χ² test and the covariance matrix, beside other libraries and in many runs."""
 
+import contextlib
 import math
 
 import numpy as np
@@ -9,7 +10,9 @@ import scipy.stats
 import statsmodels.formula.api as smf
 
 from dputil import stats
-from dputil.budget import Ledger
+from dputil.budget import Guarantee, Ledger
+from dputil.stats._passes import Estimates
+from dputil.stats.fit import tabulate
 
 COLUMNS = {"y": (-100, 300), "x": (0, 100), "kind": ["a", "b", "c"]}
 BY_SCHOOL = COLUMNS | {"school": list(range(40))}
@@ -27,6 +30,7 @@ def study(n, rng, school_sd=0):
 
 
 FRAME = study(500, np.random.default_rng(0), school_sd=5)
+TRUTH = pd.Series({"Intercept": 20, "x": 0.5, "kind[T.b]": 4, "kind[T.c]": 0})
 
 
 @pytest.mark.parametrize("school, effects", [(None, False), ("school", False), ("school", True)])
@@ -47,16 +51,15 @@ def test_with_no_noise_it_matches_statsmodels(school, effects):
     [
         (COLUMNS, {}, 3),
         (BY_SCHOOL, {"school": "school"}, 3),
-        (BY_SCHOOL, {"school": "school", "school_effects": True, "focus": "x"}, 10),
+        (BY_SCHOOL, {"school": "school", "school_effects": True, "focus": "x"}, 25),
     ],
 )
 def test_intervals_cover_and_are_not_idle(columns, options, widest):
     rng, inside, ratios = np.random.default_rng(1), [], []
-    truth = pd.Series({"Intercept": 20, "x": 0.5, "kind[T.b]": 4, "kind[T.c]": 0})
     for _ in range(50):
         frame = study(3000, rng, school_sd=8 * bool(options))
         found = stats.regression(frame, "y", columns, 4.0, rng=rng, **options).coefficients
-        inside.append(truth[found.index].between(found["low"], found["high"]))
+        inside.append(TRUTH[found.index].between(found["low"], found["high"]))
         ratios.append(found["std_error"]["x"])
         assert ((found["pvalue"] < 0.05) == (found["low"] * found["high"] > 0)).all()
     exact = stats.regression(frame, "y", columns, math.inf, **options).coefficients
@@ -64,24 +67,113 @@ def test_intervals_cover_and_are_not_idle(columns, options, widest):
     assert np.median(ratios) < widest * exact["std_error"]["x"]
 
 
-def with_zeros(n, rng):
-    """One tutored student in 50 misses the exam and scores 0, which lowers that mean by 1.5."""
-    tutored = rng.integers(2, size=n)
-    absent = (rng.random(n) < 0.02) & (tutored == 1)
-    return pd.DataFrame({"y": np.where(absent, 0, rng.normal(75, 4, n)), "tutored": tutored})
+def with_outliers(kind, share):
+    """A population whose first pupils missed the exam, or else the pretest, and were given 0."""
+    rng, n = np.random.default_rng(5), 50_000
+    x, tutored, absent = rng.normal(50, 6, n), rng.random(n) < 0.3, np.arange(n) < share * n
+    y = 45 + x / 2 + rng.normal(0, 3, n)
+    frame = pd.DataFrame({"y": y, "x": x, "tutored": tutored | absent})
+    frame.loc[absent, kind] = 0
+    return frame.assign(school=rng.integers(30, size=n))
 
 
-@pytest.mark.parametrize("n, clip", [(5000, True), (1000, False)])
-def test_a_few_far_outliers_in_one_group_give_no_confident_wrong_number(n, clip):
-    rng, columns = np.random.default_rng(5), {"y": (0, 100), "tutored": [0, 1]}
-    fits = [
-        stats.regression(with_zeros(n, rng), "y", columns, clip=clip, rng=rng) for _ in range(100)
-    ]
-    rows = pd.DataFrame([fit.coefficients.iloc[1] for fit in fits])
-    assert ((rows["low"] < -1.5) & (rows["high"] > -1.5)).mean() >= 0.9
-    assert (rows["high"] - rows["low"]).median() < 8
-    told = np.mean(["far from the line" in " ".join(str(fit).split()) for fit in fits])
-    assert told > 0.8 if clip else told == 0
+def coverage(population, columns, n, epsilon, studies, **options):
+    """Return each coefficient's coverage, with noise and without, and the private fits."""
+    rng = np.random.default_rng(6)
+    truth = stats.regression(population, "y", columns, math.inf, outside="clip", **options)
+    drawn = [population.iloc[rng.integers(len(population), size=n)] for _ in range(studies)]
+    rates, truth = [], truth.coefficients["estimate"]
+    for each in (math.inf, epsilon):
+        fits = [stats.regression(frame, "y", columns, each, rng=rng, **options) for frame in drawn]
+        tables = [fit.coefficients for fit in fits]
+        rates.append(np.mean([truth.between(t["low"], t["high"]) for t in tables], axis=0))
+    return rates[1], rates[0], fits
+
+
+TUTORED = {"y": (0, 100), "x": (0, 100), "tutored": [False, True]}
+
+
+@pytest.mark.parametrize(
+    "kind, n, epsilon, options",
+    [
+        ("y", 300, 10, {}),
+        ("y", 2000, 2, {}),
+        ("y", 600, 10, {"school": "school"}),
+        ("x", 1000, 5, {}),
+        ("x", 1000, 15, {"clip": False}),
+        ("x", 1000, 20, {"school": "school", "school_effects": True}),
+    ],
+)
+def test_a_handful_of_far_outliers_is_covered_as_least_squares_covers_it(kind, n, epsilon, options):
+    columns = TUTORED | ({"school": list(range(30))} if "school" in options else {})
+    ours, theirs, fits = coverage(with_outliers(kind, 4 / n), columns, n, epsilon, 50, **options)
+    assert ours.min() >= theirs.min() - 0.03
+    assert np.median([fit.coefficients["std_error"]["x"] for fit in fits]) < 2  # Not idle.
+
+
+def test_the_table_tells_of_outliers_only_where_it_saw_them():
+    for share, least, most in (0, 0, 0.1), (0.006, 0.8, 1):
+        *_, fits = coverage(with_outliers("y", share), TUTORED, 5000, 1, 20)
+        told = np.mean(["far from the line" in " ".join(str(fit).split()) for fit in fits])
+        assert least <= told <= most
+
+
+@pytest.mark.parametrize("confidence", [0.2, 0.95, 0.999])
+def test_an_interval_holds_its_level_under_the_largest_bias(confidence):
+    bias, ones = np.array([0, 0.5, 3, 1e6]), np.ones(4)
+    estimates = Estimates(3 * ones, ones, 3 * ones, 12 * ones, 100, bias)
+    table = tabulate(estimates, list("abcd"), "y", None, False, confidence, Guarantee(1))
+    error, margin = scipy.stats.t(12, bias, 2), table.coefficients["high"] - 3
+    np.testing.assert_allclose(error.cdf(margin) - error.cdf(-margin), confidence, atol=1e-8)
+    np.testing.assert_allclose(table.coefficients["pvalue"], error.sf(3) + error.cdf(-3))
+
+
+@pytest.mark.parametrize("epsilon", [40, math.inf])
+@pytest.mark.parametrize("school", [None, "school"])
+def test_a_students_rows_may_be_all_alike_and_in_different_schools(epsilon, school):
+    rng, inside = np.random.default_rng(7), []
+    options = {"school": school, "student": "id", "max_rows": 4, "rng": rng}
+    for _ in range(40):
+        frame = pd.concat([study(500, rng).reset_index(names="id")] * 4)
+        frame["school"] = rng.integers(40, size=len(frame))
+        fit = stats.regression(frame, "y", BY_SCHOOL if school else COLUMNS, epsilon, **options)
+        inside.append(TRUTH.between(fit.coefficients["low"], fit.coefficients["high"]))
+    assert 0.9 < np.mean(inside) < 1
+    assert fit.guarantee.unit == "student" and " rows" in str(fit).splitlines()[1]
+
+
+RELEASES = {
+    "regression": lambda frame, **o: stats.regression(frame, "y", COLUMNS, **o),
+    "covariance": lambda frame, **o: stats.covariance(frame, ITEMS, **o),
+    "chi_square": lambda frame, **o: stats.chi_square(
+        frame, {"kind": list("abc"), "school": list(range(40))}, **o
+    ),
+}
+
+
+@pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
+def test_the_unit_is_a_student_only_where_identifiers_were_checked(release, tmp_path):
+    ledger, once = Ledger.start(tmp_path / "cohort.json", 5.0), FRAME.reset_index(names="id")
+    six = pd.concat([once] * 6)
+    with pytest.raises(ValueError, match="identifier of an earlier row"):
+        release(six, student="id", ledger=ledger)
+    assert ledger.entries.empty
+    assert release(six).guarantee.unit == "row"
+    assert release(once, student="id").guarantee.unit == "student"
+    capped = release(six, student="id", max_rows=2, ledger=ledger).guarantee
+    assert (capped.epsilon, capped.unit, ledger.spent.epsilon) == (1, "student", 1)
+    assert "at most 2 rows" in str(capped)
+
+
+@pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
+def test_a_small_epsilon_is_served_or_refused_before_it_is_paid(release, tmp_path):
+    ledger, served = Ledger.start(tmp_path / "cohort.json", 5.0), []
+    for epsilon in 0.01, 1e-3, 2.01e-4, 2e-5, 1e-7, 1e-11:
+        with contextlib.suppress(ValueError):
+            release(FRAME, epsilon=epsilon, ledger=ledger)
+            served.append(epsilon)
+    assert ledger.entries["epsilon"].tolist() == served
+    assert len(served) >= 3
 
 
 def test_correlated_predictors_come_back_in_their_own_units():
@@ -111,6 +203,13 @@ def test_incomplete_records_are_left_out_and_numbers_are_clipped():
     pd.testing.assert_frame_equal(fits[0].coefficients, fits[1].coefficients)
 
 
+def test_rows_that_do_not_fit_follow_the_rules():
+    extra = pd.DataFrame({"y": [50, 999] * 20, "x": 50, "kind": ["other", "a"] * 20})
+    both, rules = pd.concat([FRAME, extra]), {"unlisted": "drop", "outside": "drop"}
+    found = stats.regression(both, "y", COLUMNS, 9, rng=0, **rules).coefficients
+    assert found.equals(stats.regression(FRAME, "y", COLUMNS, 9, rng=0).coefficients)
+
+
 @pytest.mark.parametrize(
     "call, words",
     [
@@ -119,14 +218,19 @@ def test_incomplete_records_are_left_out_and_numbers_are_clipped():
         (lambda **o: stats.regression(FRAME, "y", COLUMNS, school_effects=True, **o), "school="),
         (lambda **o: stats.regression(FRAME, "y", COLUMNS, focus="y", **o), "focus"),
         (lambda **o: stats.regression(FRAME, "y", COLUMNS, 1e-9, **o), "at least"),
-        (lambda **o: stats.regression(FRAME, "y", COLUMNS | {"kind": ["a", "b"]}, **o), "'c'"),
+        (
+            lambda **o: stats.regression(FRAME, "y", COLUMNS | {"kind": ["a", "b"]}, **o),
+            "public list",
+        ),
+        (lambda **o: stats.regression(FRAME, "y", COLUMNS | {"y": (0, 1)}, **o), "outside the"),
+        (lambda **o: stats.regression(FRAME, "y", COLUMNS, max_rows=2, **o), "student="),
         (lambda **o: stats.chi_square(FRAME, COLUMNS, **o), "two columns"),
         (lambda **o: stats.covariance(FRAME, COLUMNS, **o), "tuple of bounds"),
         (lambda **o: stats.covariance(FRAME, ITEMS, confidence=95, **o), "confidence"),
     ],
 )
 def test_a_bad_argument_is_named_and_costs_nothing(call, words, tmp_path):
-    ledger = Ledger(tmp_path / "cohort.json", 5.0)
+    ledger = Ledger.start(tmp_path / "cohort.json", 5.0)
     with pytest.raises(ValueError, match=words):
         call(ledger=ledger)
     assert ledger.entries.empty

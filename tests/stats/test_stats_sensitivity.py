@@ -1,5 +1,7 @@
 """The proofs behind regression, the χ² test and the covariance matrix, and audits of all three."""
 
+from unittest import mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,12 +45,30 @@ def test_one_student_moves_no_total_past_its_sensitivity(x, schools, data):
 
 
 @settings(max_examples=60, deadline=None)
-@given(arrays(float, (5, 3), elements=st.floats(-40, 40)), st.floats(0.1, 100))
-def test_a_students_terms_and_mark_fit_in_the_limit_and_the_mark_covers_the_rest(terms, limit):
-    ends = _outliers.band_ends(limit, 120)
-    kept, marks = np.hsplit(_outliers.with_marks(terms, limit, ends), [3])
-    assert (np.abs(kept).sum(axis=1) + marks.sum(axis=1) <= limit * (1 + 1e-9)).all()
-    assert (np.abs(terms - kept).sum(axis=1) <= marks @ ends / limit + 1e-9).all()
+@given(
+    arrays(float, (5, 3), elements=st.floats(-40, 40)),
+    arrays(float, 5, elements=st.floats(0, 1)),
+    st.floats(0.1, 100),
+)
+def test_a_students_terms_and_mark_fit_in_the_limit_and_the_mark_covers_the_rest(
+    terms, weights, limit
+):
+    pulls = np.abs(terms).max(axis=1) / 40
+    kept, marks = np.hsplit(_outliers.with_marks(terms, pulls, weights, limit), [3])
+    assert (np.abs(kept).sum(axis=1) + marks[:, 0] <= limit * (1 + 1e-9)).all()
+    assert (np.abs(terms - kept) <= 40 * marks / limit + 1e-9).all()
+
+
+@settings(max_examples=40, deadline=None)
+@given(arrays(int, (2, 1, 4), elements=st.integers(-(2**18), 2**18)), st.floats(1e-5, 1e-3))
+def test_longer_steps_keep_the_sensitivity_and_the_size_of_the_noise(pair, epsilon):
+    before, change = pair
+    with mock.patch.object(_sums, "add_geometric", wraps=noise.add_geometric) as spy:
+        for rows in before, before + change:
+            _, spread = _sums.Totals(rows, 2**20, 1).release(epsilon, np.random.RandomState(0))
+    (first, _, _, sensitivity), (second, *_) = (call.args for call in spy.call_args_list)
+    assert np.abs(second - first).sum() <= sensitivity
+    assert spread == pytest.approx(2**20.5 / epsilon, rel=1e-3)
 
 
 @pytest.mark.parametrize("name", TOTALS)
@@ -120,6 +140,7 @@ def test_the_draws_cost_epsilon_in_all_and_nothing_else_sees_the_students(call, 
     spy(_passes, "choose_limit", -2)
     first = call(pupils(n), epsilon=0.9, rng=1)
     assert sum(costs) == pytest.approx(0.9, rel=1e-12)
+    assert min(costs) >= 0.9 * _passes.SMALLEST_SHARE
     replay.extend(draws)
     second = call(pupils(n + 77).iloc[::2], epsilon=0.9, rng=2)
     assert not replay
@@ -162,6 +183,15 @@ def test_given_the_earlier_draws_a_new_student_moves_no_pass_too_far(call, n, mo
             else:  # The other students' values stay as they were.
                 assert len(after) - len(before) in (0, 1)
                 np.testing.assert_allclose(after[: len(before)], before, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
+def test_with_three_rows_for_each_student_the_passes_spend_a_third(call):
+    frame = pupils(900).assign(id=np.arange(900) // 3)
+    third = call(frame, epsilon=1.0, rng=1)
+    with mock.patch("dputil.core.intake.keep_at_most", return_value=slice(None)):  # Draws nothing.
+        whole = call(frame, epsilon=3.0, student="id", max_rows=3, rng=1)
+    assert whole.students == third.students != 900
 
 
 def test_a_frame_that_is_too_large_is_refused_without_its_size(monkeypatch):
