@@ -221,10 +221,13 @@ pupils = pd.DataFrame({"math": star["mathk"], "school": star["schoolidk"]})
 pupils["small"] = (star["stark"] == "small").astype(int)
 pupils["girl"] = (star["gender"] == "female").astype(int)
 pupils["lunch"] = (star["lunchk"] == "free").astype(int)
+pupils["id"] = pupils.index
 rng = np.random.default_rng(22)
 
 # %% [markdown]
-# The column `lunch` is 1 for a pupil who gets free lunch, a sign of low family income. First we fit
+# The column `lunch` is 1 for a pupil who gets free lunch, a sign of low family income. We pass the
+# column of identifiers as `student="id"`, and the library checks that each pupil has only one row.
+# Without it, the guarantee would be for one *row*. First we fit
 # the line with no noise. The small function `show` prints one coefficient with its 95% interval.
 
 
@@ -235,7 +238,7 @@ def show(fit, name="small"):
 
 
 simple = {"math": (300, 650), "small": (0, 1)}
-exact = stats.regression(pupils, "math", simple, epsilon=math.inf)
+exact = stats.regression(pupils, "math", simple, math.inf, student="id")
 show(exact)
 
 # %% [markdown]
@@ -313,7 +316,9 @@ plt.show()
 #    residuals to that limit.
 # 4. It fits a line to the clipped residuals, from noisy sums. A small limit gives a small sensitivity,
 #    and so little noise. Adding this line to the rough line corrects most of the rough line's error.
-#    One extra noisy sum measures how much was clipped. If that is a lot, the intervals are made wider.
+#    One extra noisy sum measures how far the clipping can have moved the line. The noise could hide a
+#    few extreme pupils from that sum, so the intervals also leave room for them, anywhere within the
+#    bounds. So loose bounds give wide intervals. Where clipping would save nothing, nobody is clipped.
 # 5. It releases the spread of the residuals, with noise, to find the sampling error.
 #
 # Try step 4 on our five pupils, without its noise. Suppose that the rough line predicts 50 points in
@@ -328,8 +333,7 @@ plt.show()
 #
 # > **Caution.** Don't first subtract a column's true mean, or divide by its true standard deviation.
 # > Don't take bounds from its minimum and maximum. Those numbers come from the pupils, so one pupil
-# > could change every row, and the guarantee would not hold. It also fails if a pupil has several
-# > rows, such as one for each year. The library can't check any of this.
+# > could change every row, and the guarantee would not hold. The library can't check this.
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -356,18 +360,18 @@ with claims():
 
 # %%
 columns = simple | {"girl": [0, 1], "lunch": [0, 1]}
-fit = stats.regression(pupils, "math", columns, epsilon=1.0, rng=rng)
+fit = stats.regression(pupils, "math", columns, 1.0, student="id", rng=rng)
 print(fit)
 
 # %% [markdown]
 # The table has the layout of statsmodels, a common library for regression. `Dep. Variable` is the
-# outcome, and `No. Observations` is the noisy number of pupils. The word `robust` means that the
+# outcome, and `No. Observations` is the noisy number of rows, one for each pupil. The word `robust` means that the
 # standard errors allow some pupils' scores to vary more than others'.
 #
 # Each row gives a coefficient, its standard error, their ratio `t`, a p-value, and the two ends of
 # the 95% interval. Among pupils who are alike in both covariates, those in small classes scored about
 # 7 points higher. `lunch[T.1]` compares category 1 with category 0: pupils with free lunch scored
-# about 23 points lower. The last lines state the guarantee, which covers the whole table.
+# about 22 points lower. The last lines state the guarantee, which covers the whole table.
 #
 # > **Caution.** Every fit spends ε again. Trying ten models at ε = 1 costs ε = 10, even if you
 # > publish only the best. Choose the model before you look, and pass `ledger=` to record the cost.
@@ -393,15 +397,14 @@ print(fit)
 # of all the schools in the country would make the interval too narrow.
 #
 # > **Caution.** Take the list of schools from the study's plan, and never from the records, as
-# > `unique()` would. Keep a school on the list even if it has no pupils. A value that is not on its
-# > list raises an error. That message is not private, so don't share it, and don't add the value to
-# > the list. Before every fit, change any unlisted value to a missing value. The library then leaves
-# > those pupils out.
+# > `unique()` would. Keep a school on the list even if it has no pupils.
 
 # %%
 schools = list(range(1, 81))
 nested = simple | {"school": schools}
-clustered = stats.regression(pupils, "math", nested, school="school", rng=rng)
+clustered = stats.regression(
+    pupils, "math", nested, school="school", student="id", rng=rng
+)
 show(clustered)
 
 # %% [markdown]
@@ -472,16 +475,17 @@ for label, held in hits.items():
 
 # %%
 options = {"school": "school", "school_effects": True}
-within = stats.regression(pupils, "math", nested, rng=rng, **options)
+within = stats.regression(
+    pupils, "math", nested, student="id", rng=rng, **options
+)
 show(within)
 show(stats.regression(pupils, "math", nested, math.inf, **options))
 
 # %% [markdown]
 # The first line is private, and the second has no noise. This answers our question: small classes
-# added roughly 9 points, and the true gain could be several points more or less.
+# added roughly 7 to 9 points, and the true gain could be several points more or less.
 #
-# In this run the private interval is the narrower of the two. That is chance: noise made the spread
-# between schools look smaller than it is. In most runs it is the wider one, as the next section shows.
+# The private interval is the wider one. Its width is itself noisy, so now and then it comes out narrower.
 #
 # School effects raise the sensitivity, so the sums need more noise. The noise grows
 # quickly with each covariate. STAR assigned classes at random, so we could leave the covariates out.
@@ -512,14 +516,14 @@ with claims():
         assert 0 < row.low < 9 < row.high
         exact = stats.regression(pupils, "math", nested, math.inf, **options)
         plain = exact.coefficients["std_error"]["small"]
-        assert row.std_error < plain
+        assert row.std_error > plain
         again = [
             stats.regression(pupils, "math", nested, rng=seed, **options)
             for seed in range(40)
         ]
         assert np.median([f.coefficients["std_error"] for f in again]) > plain
         quoted = fit.coefficients["estimate"][["small", "lunch[T.1]"]]
-        assert quoted.round().tolist() == [7, -23]
+        assert quoted.round().tolist() == [7, -22]
     assert np.std([11, 11, 11, -1], ddof=1) == 6
     eight = pd.DataFrame({"score": [82, 82, 82, 74, 56, 48, 48, 48]})
     eight["small"], eight["school"] = (
@@ -596,8 +600,8 @@ by_schools.round(1)
 
 # %% [markdown]
 # With 10 or 20 schools, the margin is above 5.6 points even with no noise, so a larger ε would not save
-# the study. A study of 80 schools, like STAR, is only just large enough, and only with no covariates
-# (see exercise 2). These are medians, and one release can have a much wider margin.
+# the study. A study of 80 schools, like STAR, is large enough with no noise. At ε = 1 its margin is
+# near 5.6 points, and covariates would widen it (see exercise 2). These are medians, and one release can have a much wider margin.
 #
 # Try your model on invented or public data of your size *before* you spend any ε. More predictors, rare
 # groups and strongly correlated predictors all need more pupils.
@@ -610,7 +614,7 @@ with claims():
         assert round(len(pupils) / len(members)) == 74
         assert (by_schools.loc[[10, 20], "no noise"] > 5.6).all()
         private, plain = by_schools.loc[80]
-        assert plain < private < 5.6
+        assert plain < 5.6 and plain < private and abs(private - 5.6) < 1
     assert margin.loc[30, "ε = 1"] == math.inf
     assert 8 < margin.loc[1000, "ε = 1"] < math.inf
     assert margin.loc[20000, "ε = 1"] < 1.3 * margin.loc[20000, "no noise"]
@@ -644,7 +648,7 @@ with claims():
 
 # %%
 pair = {"small": [0, 1], "lunch": [0, 1]}
-test = stats.chi_square(pupils, pair, epsilon=0.1, rng=rng)
+test = stats.chi_square(pupils, pair, epsilon=0.1, student="id", rng=rng)
 print(test.counts)
 print(f"p-value: {test.pvalue:.2f}")
 
@@ -700,7 +704,8 @@ for label, count in alarms.items():
 
 # %%
 items = dict.fromkeys(["readk", "mathk", "read1", "math1"], (300, 700))
-scores = stats.covariance(star, items, epsilon=1.0, rng=rng)
+star["id"] = star.index
+scores = stats.covariance(star, items, epsilon=1.0, student="id", rng=rng)
 alpha = scores.alpha
 print(f"α: {alpha.estimate:.2f} ({alpha.low:.2f} to {alpha.high:.2f})")
 scores.item_total.round(2)
@@ -747,52 +752,52 @@ with claims():
 # ## The paragraph for your methods
 #
 # Here is the whole of a real release. First we write down the plan, without looking at the records:
-# the schema, and the options of the fit. We also start a ledger, as in chapter 3.
+# the schema, and the options of the fit.
 
 # %%
 schema = {"math": (300, 650), "small": (0, 1), "school": list(range(1, 81))}
-plan = {"school": "school", "school_effects": True, "clip": True}
-path = Path(tempfile.mkdtemp()) / "star.json"
-ledger = Ledger(path, epsilon=1.0, neighbors="add/remove")
+plan = {"school": "school", "school_effects": True}
+rules = {"student": "id", "unlisted": "drop", "outside": "clip"}
 
 # %% [markdown]
-# Our ledger is in a temporary folder. **Keep yours in a permanent one**, or each run would start with
-# a new budget.
+# By default the library stops, at no cost, if a school is not on the list or many scores lie outside
+# their bounds. Our `rules` say in advance what to do instead: leave out a pupil whose school is not
+# listed, and clip every score. It still stops if a pupil has two rows. If yours have a row for each
+# year, keep the planned year. Or pass `max_rows=3` to use three rows of each pupil, with three times
+# the noise.
 #
-# > **Caution.** The guarantee holds for any data, but the coverage is approximate. With `clip=True`,
-# > the default, the library clips the most extreme residuals. It measures how much it clipped, and
-# > widens the intervals for that. But the measure is noisy. At ε = 1 it can overlook up to about 20
-# > extreme pupils, such as absent pupils with a score of 0, and the interval may then be too narrow.
-# > If 20 such pupils could change your conclusion, plan `clip=False`. That clips no residual, and
-# > usually adds more noise.
-#
-# Next we prepare the records. **Each pupil must have only one row**, as in STAR. If yours have a row
-# for each year, keep the planned year, and then call `drop_duplicates` on the column of pupils' IDs.
-# We change any school that is not on the public list to a missing value, which is what `where` does.
-# Do the same for every column of categories.
+# Next the pupils need a ledger, as in chapter 3. Start it **once**, in a folder that lasts as long as
+# the records: `Ledger.start("<lasting folder>/star.json", 1.0)`. The release only opens it, and fits
+# once, with no `rng`.
+
 
 # %%
-listed = pupils["school"].where(pupils["school"].isin(schema["school"]))
-records = pupils.assign(school=listed)
+def publish(records, path):
+    ledger = Ledger(path)
+    return stats.regression(
+        records, "math", schema, 1.0, ledger=ledger, **plan, **rules
+    )
+
 
 # %% [markdown]
-# Then we fit once, with no `rng`, and print the table to publish. With no seed, your numbers will differ
-# from ours.
+# STAR is public, so we rehearse with a rehearsal ledger in a temporary folder. With no seed, your
+# numbers will differ from ours.
 
 # %% tags=["nbval-ignore-output"]
-release = stats.regression(
-    records, "math", schema, epsilon=1.0, ledger=ledger, **plan
-)
+path = Path(tempfile.mkdtemp()) / "star.json"
+Ledger.start(path, epsilon=1.0, rehearsal=True)
+release = publish(pupils, path)
 print(release)
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert ledger.spent.epsilon == 1 and not release.guarantee.seeded
+    assert Ledger(path).spent.epsilon == 1 and not release.guarantee.seeded
+    assert release.guarantee.unit == "student"
     assert "Seeded" in str(fit) and "Seeded" not in str(release)
-    both = Ledger(path.with_name("both.json"), 1.1, neighbors="add/remove")
-    stats.regression(records, "math", schema, 1.0, ledger=both, **plan)
-    stats.chi_square(records, pair, 0.1, ledger=both)
+    both = Ledger.start(path.with_name("both.json"), 1.1, rehearsal=True)
+    publish(pupils, both.path)
+    stats.chi_square(pupils, pair, 0.1, ledger=both, student="id")
     assert np.isclose(both.spent.epsilon, 1.1)
 
 # %% [markdown]
@@ -803,13 +808,14 @@ with claims():
 # > by school, using `dputil.stats.regression`. The analysis is differentially private with ε = 1 and
 # > δ = 0, for adding or removing one pupil, in the central model. The model, the list of schools and
 # > the bounds of the score (300 to 650) were fixed before we saw the data. Scores were clipped to
-# > those bounds, and pupils with a missing value were left out. Extreme residuals were clipped at a
-# > limit that was chosen privately, within the same ε. The intervals and p-values allow for sampling
-# > error and for the noise. The number of pupils that we report is noisy. We ran the analysis once,
-# > with no seed, and made no other release from these records.
+# > those bounds, and pupils with a missing value or an unlisted school were left out. The intervals
+# > and p-values allow for sampling error and for the noise. The number of pupils that we report is
+# > noisy. We ran the analysis once, with no seed, and made no other release from these records.
 #
-# Write each sentence only if it is true of your study. If you also plan a χ² test at ε = 0.1, the total
-# is 1.1, so start the ledger with `epsilon=1.1`. Give **every** call `ledger=ledger` and no `rng`,
+# Write each sentence only if it is true of your study. A fit with school effects clips no residual.
+# For any other fit, add that extreme residuals and predictors may have been clipped, at limits chosen
+# within the same ε, and that the intervals allow for this. If you also plan a χ² test at ε = 0.1, the total
+# is 1.1, so start the ledger with `epsilon=1.1`. Give **every** call the ledger, `student=` and no `rng`,
 # including `stats.chi_square` and `stats.covariance`.
 #
 # Papers often give the exact number of pupils, the number who were left out, or a table of exact means.

@@ -69,6 +69,7 @@ star = star[star["star1"].isin(["regular", "regular+aide"])]
 pupils = pd.DataFrame({"reading": star["read1"], "school": star["schoolid1"].astype(int)})
 pupils["aide"] = (star["star1"] == "regular+aide").astype(int)
 pupils["lunch"] = star["lunch1"].map({"non-free": "paid", "free": "free"})
+pupils["pupil"] = pupils.index  # an identifier
 print(f"The data is {star.attrs['source']}.")
 
 
@@ -788,26 +789,26 @@ if passes("q8"):
 # > missing value, or whose `school` or `lunch` is not on its list.
 #
 # Write `run_study`, which makes this fit with one call of `stats.regression`, and returns it.
-# `records` has those four columns, and `schools` is the public list. It is a real release, charged
-# to `ledger`. To compare your model with the plan, the checks also pass `math.inf` with a ledger of
-# `None`.
+# `records` has those four columns and the identifier `pupil`, and `schools` is the public list. It
+# is a real release, charged to `ledger`. To compare your model with the plan, the checks also pass
+# `math.inf` with a ledger of `None`.
 
 
 # %% [markdown] tags=["hints"]
 # - In a schema, a tuple gives bounds and a list gives categories. Nothing in it may come from the
 #   records.
-# - The library raises an error for an unlisted value. Use `isin` before you call it.
-# - Look up `school`, `school_effects`, `focus` and `ledger` in `help(stats.regression)`.
+# - The library stops at an unlisted value, unless you pass `unlisted="drop"`.
+# - Look up `school`, `school_effects`, `focus`, `student` and `ledger` in `help(stats.regression)`.
 
 
 # %% tags=["solution"]
 def run_study(records, schools, epsilon, ledger):
     """Return the result of stats.regression for the foundation's plan."""
     lists = {"lunch": ["paid", "free"], "school": list(schools)}
-    kept = records[records[list(lists)].isin(lists).all(axis=1)]
     schema = {"reading": (350, 700), "aide": (0, 1)} | lists
     options = {"school": "school", "school_effects": True, "focus": "aide"}
-    return stats.regression(kept, "reading", schema, epsilon, ledger=ledger, **options)
+    options |= {"student": "pupil", "unlisted": "drop", "outside": "clip"}
+    return stats.regression(records, "reading", schema, epsilon, ledger=ledger, **options)
 
 
 # %% tags=["public"]
@@ -826,8 +827,10 @@ def invented_pupils(seed):
     school, free = fixed.integers(1, 25, 600), fixed.random(600) < 0.5
     aide = (fixed.random(600) < 0.2 + school / 60 + free / 5).astype(int)
     reading = 460 + 4 * school + 9 * aide - 25 * free + fixed.normal(0, 80, 600)
+    reading[60:] = reading[60:].clip(350, 700)  # Only a few lie outside the bounds.
     lunch = np.where(free, "free", "paid")
-    return pd.DataFrame({"reading": reading, "aide": aide, "lunch": lunch, "school": school})
+    columns = {"reading": reading, "aide": aide, "lunch": lunch, "school": school}
+    return pd.DataFrame(columns | {"pupil": range(600)})
 
 
 def aide_row(fit):
@@ -839,7 +842,7 @@ def aide_row(fit):
 
 def inspect_charge(run_study, records, schools, epsilon):
     with tempfile.TemporaryDirectory() as folder:
-        ledger = Ledger(f"{folder}/ledger.json", epsilon=10)
+        ledger = Ledger.start(f"{folder}/ledger.json", epsilon=10, rehearsal=True)
         fit = run_study(records.copy(), list(schools), epsilon, ledger)
         spent = ledger.spent.epsilon
     aide_row(fit)
@@ -909,7 +912,11 @@ def test_a_real_release(run_study, env):
     own = frame["reading"].dropna().isin([*records["reading"], 700]).all()
     assert own, "changed scores: a pupil's row must not depend on the other pupils"
     kept = records["school"].isin(schools) & records["lunch"].isin(["paid", "free"])
+    if used.get("unlisted") == "drop":
+        lists = {name: list(own) for name, own in schema.items() if not isinstance(own, tuple)}
+        frame = frame[frame[list(lists)].isin(lists).all(axis=1)]
     right = len(frame.dropna()) == records.loc[kept, "reading"].count()
+    right = right and used.get("outside") != "drop"
     assert right, "wrong pupils: leave out those with an unlisted or missing value, and no others"
     paying = records[records["lunch"] == "paid"]
     used = arguments_used(env, lambda: inspect_charge(run_study, paying, schools, 1.5))
@@ -925,8 +932,8 @@ def test_a_real_release(run_study, env):
 
 # %%
 if passes("q10"):
-    ledger = Ledger(Path(tempfile.mkdtemp(), "aides.json"), epsilon=2.0)
-    ledger.record("a table of pupils by lunch", epsilon=0.25, neighbors="add/remove")
+    ledger = Ledger.start(Path(tempfile.mkdtemp(), "aides.json"), epsilon=2.0, rehearsal=True)
+    ledger.record("a table of pupils by lunch", 0.25, neighbors="add/remove", unit="student")
     print(run_study(pupils.copy(), list(SCHOOLS), budget, ledger), end="\n\n")
     print(ledger.entries[["what", "epsilon", "seeded"]])
 
