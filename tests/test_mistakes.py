@@ -108,7 +108,7 @@ def test_what_lies_under_a_mask_is_never_used(call):
 @each_fit
 def test_a_model_refuses_what_is_masked_or_missing(fit):
     for features, labels in (mask_first(X), PASSED), (X, mask_first(PASSED)):
-        with pytest.raises(ValueError, match="NaN|nan|0 or 1"):
+        with pytest.raises(ValueError, match="NaN|missing value"):
             fit(features, labels)
     model = fit(X, PASSED)
     for rows in [[math.nan, 0.5]], mask_first(X):
@@ -118,7 +118,7 @@ def test_a_model_refuses_what_is_masked_or_missing(fit):
 
 @each_fit
 def test_text_given_to_a_model_gets_advice(fit):
-    with pytest.raises(ValueError, match="column 'club' must hold numbers.*public list"):
+    with pytest.raises(ValueError, match="'club' has something that is not a number.*public list"):
         fit(FEATURES.assign(club="chess"), PASSED)
 
 

@@ -3,7 +3,7 @@
 Most of it is for the library's own use. :mod:`dputil.budget` offers the guarantee and the ledger.
 """
 
-from dputil.core.cautions import AssumptionWarning, SharedRandomnessWarning
+from dputil.core.cautions import AssumptionWarning
 from dputil.core.randomness import generator
 
-__all__ = ["AssumptionWarning", "SharedRandomnessWarning", "generator"]
+__all__ = ["AssumptionWarning", "generator"]

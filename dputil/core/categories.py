@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import array
+import re
 from collections.abc import Hashable, Iterable, KeysView, Mapping, Set, Sized
 from contextlib import suppress
 from functools import cached_property
@@ -17,6 +18,8 @@ from dputil.core.spelling import distinct, lost_digits, spell, tidy
 
 Values = Iterable[Any]
 MAX_CATEGORIES = 20_000_000
+_MISSING_TO_PANDAS = ("None", "NA", "N/A", "n/a", "null", "NULL", "nan", "NaN")
+_OTHER_DATE = re.compile(r"(\d\d?|[A-Za-z]{3,9})[-/. ]+(\d\d?|[A-Za-z]{3,9})[-/., ]+(\d\d){1,2}\b")
 _NUMPY_SCALARS = (np.number, np.bool_, np.str_)
 
 
@@ -45,12 +48,13 @@ def check_categories(categories: Values, name: str, limit: int = MAX_CATEGORIES)
     items = [item.item() if isinstance(item, _NUMPY_SCALARS) else item for item in column.tolist()]
     if not items:
         raise ValueError(f"{name} is empty: it must list one category or more")
-    seen = set()
+    seen: set[Any] = set()
     for item in items:
         if not isinstance(item, str | int) and (not pd.api.types.is_scalar(item) or pd.isna(item)):
             raise ValueError(f"{name} must list single values, none missing, not {item!r}")
-        if item in seen:
-            raise ValueError(f"{name} lists {item!r} more than once: no category may stand twice")
+        if item in seen:  # A column is probably the students' own, so its values are not quoted.
+            which = f"entry {len(seen)}" if hasattr(categories, "dtype") else repr(item)
+            raise ValueError(f"{name} lists {which} more than once: no category may stand twice")
         seen.add(item)
     return items
 
@@ -98,6 +102,10 @@ class Lookup:
         return found
 
     @cached_property
+    def _has_dates(self) -> bool:
+        return any(isinstance(key, pd.Timestamp) for key in self._spelled)
+
+    @cached_property
     def _days(self) -> bool:
         return all(key == key.normalize() for key in self._spelled if isinstance(key, pd.Timestamp))
 
@@ -132,6 +140,15 @@ class Lookup:
             key = spell(tidy(value).replace(",", "."))
             return isinstance(key, int) and len(str(abs(key))) in self._lengths
         return isinstance(value, int | float) and len(self._spelled.get(spell(value), [])) > 1
+
+    def might_be_listed_date(self, value: Any) -> bool:
+        """Say whether a value with no place is a date such as 4/1/2026, which is not read."""
+        return isinstance(value, str) and self._has_dates and bool(_OTHER_DATE.match(tidy(value)))
+
+    @property
+    def read_as_missing(self) -> list[int]:
+        """The places of the categories that pandas takes for missing when it reads a file."""
+        return [self._exact[word] for word in _MISSING_TO_PANDAS if word in self._exact]
 
 
 def places(categories: Values, values: Values) -> np.ndarray:

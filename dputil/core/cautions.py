@@ -1,4 +1,4 @@
-"""Warnings, for a call that is allowed but may not do what its author thinks."""
+"""Warnings. After one, the result is still right and private: anything else is an error."""
 
 from __future__ import annotations
 
@@ -7,11 +7,7 @@ import warnings
 
 
 class AssumptionWarning(UserWarning):
-    """The result rests on something that the caller did not state, and may be wrong."""
-
-
-class SharedRandomnessWarning(UserWarning):
-    """A model's randomness is being copied. Whoever has it can take the noise away."""
+    """The call did what it was asked, and something about that may surprise its author."""
 
 
 def warn(message: str, category: type[Warning] = AssumptionWarning) -> None:

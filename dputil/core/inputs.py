@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -10,9 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dputil.core.spelling import distinct, spell
+from dputil.core.spelling import distinct, spell, tidy
 
 _ROWS_NAMED = 5
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 
 
 def stop_at(found: np.ndarray, what: str, problem: str, advice: str, rows: Any = None) -> None:
@@ -52,6 +54,8 @@ def check_frame(frame: Any, name: str = "frame") -> pd.DataFrame:
 
 def column_of(frame: Any, column: Hashable, name: str = "frame") -> pd.Series:
     """Return the one column of that name."""
+    if not isinstance(column, Hashable):
+        raise ValueError(f"give a column of {name} by its name, not as a {type(column).__name__}")
     found = list(check_frame(frame, name).columns).count(column)
     if found != 1:
         has = f"{found} of them" if found else f"no column {column!r}"
@@ -83,7 +87,18 @@ def as_entries(values: Any, name: str) -> np.ndarray:
     if entries.dtype.kind in "mM":
         advice = "turn dates and durations into a number of days or minutes first"
         raise ValueError(f"{name} must hold numbers ({advice})")
+    if entries.dtype.kind == "f" and entries.dtype.itemsize < 8:
+        return _widen(entries)
     return entries.astype(float if entries.dtype.kind in "biuf" else object, copy=False)
+
+
+def _widen(narrow: np.ndarray) -> np.ndarray:
+    """Return short floats as they were typed, or a float32's 4.3 would pass a bound of 4.3."""
+    wide = narrow.astype(float)
+    with np.errstate(all="ignore"):
+        scale = 10 ** (np.finfo(narrow.dtype).precision - 1 - np.floor(np.log10(np.abs(wide))))
+        typed = np.round(wide * scale) / scale
+        return np.where((scale >= 1) & (typed.astype(narrow.dtype) == narrow), typed, wide)
 
 
 def read_numbers(values: Any, name: str) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
@@ -95,6 +110,9 @@ def read_numbers(values: Any, name: str) -> tuple[NDArray[np.float64], NDArray[n
     if entries.dtype != object:
         return entries, np.zeros(entries.shape, dtype=bool)
     rows, written = distinct(pd.Index(entries.ravel(), dtype=object, tupleize_cols=False))
+    unclear = [isinstance(v, str) and bool(_THOUSANDS.fullmatch(tidy(v))) for v in written]
+    advice = "Its comma may mark decimals or thousands: convert the column to numbers"
+    stop_at(np.array(unclear, dtype=bool)[rows], name, "a number such as 1,250", advice)
     read = [_number(value) for value in written]
     words = np.array([number is None for number in read], dtype=bool)
     rows = rows.reshape(entries.shape)
@@ -104,7 +122,7 @@ def read_numbers(values: Any, name: str) -> tuple[NDArray[np.float64], NDArray[n
 def _number(value: Any) -> float | None:
     if isinstance(value, float):
         return value
-    spelled = spell(value)
+    spelled = spell(value.replace(",", ".") if isinstance(value, str) else value)
     try:
         return math.nan if spelled is None else float(spelled)  # type: ignore[arg-type]
     except (TypeError, ValueError, OverflowError):

@@ -12,10 +12,14 @@ over 1% of a column outside its bounds         ``outside="clip"`` or ``outside="
 a word among numbers                           ``unlisted="drop"`` or ``outside="drop"``
 a second row of one student                    ``max_rows=k``
 an identifier or label that has lost digits    none: read the column as text
+text such as 4/1/2026 or 1,250                 none: convert the column
 =============================================  ==========================================
 
 ``"drop"`` leaves the whole row out. ``max_rows=k`` keeps k of a student's rows at random, and the
 mechanism then spends ε/k on each row. Up to 1% of a column is clipped with no rule.
+
+The guarantee is about the frame as it is passed. A step before it that looks at several students,
+such as a rank or a curve, is not covered.
 
 Whether a call stops depends on the records, so it is not private. Whoever makes the call holds the
 records already. Where others can see whether it stopped, give every rule in advance.
@@ -102,11 +106,21 @@ class Reader:
         lookup = Lookup(categories)
         found = np.array([lookup.place(value) for value in written], dtype=np.intp)
         absent = np.zeros(len(found), dtype=bool)
-        damaged = absent.copy()
+        damaged, dated = absent.copy(), absent.copy()
         for number in np.flatnonzero(found < 0):
             absent[number] = spell(written[number]) is None
             damaged[number] = lookup.might_hold(written[number])
+            dated[number] = lookup.might_be_listed_date(written[number])
+        # No rule may drop these: it can take just one other row to make pandas leave them so.
         stop_at_lost_digits(damaged[rows], what)
+        advice = "Convert the column with pd.to_datetime, and state its format"
+        stop_at(dated[rows], what, "a date that does not start with its year", advice)
+        if self.rules.unlisted == "stop" and set(lookup.read_as_missing) - set(found):
+            advice = (
+                "pandas reads a listed word such as 'None' as missing: read the file with "
+                "keep_default_na=False. If these rows do lack a value, pass unlisted='drop'"
+            )
+            stop_at(absent[rows], what, "a missing value", advice)
         self.unlisted(((found < 0) & ~absent)[rows], what)
         if missing == "stop":
             self.unlisted(absent[rows], what, "a missing value")

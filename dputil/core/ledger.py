@@ -16,6 +16,7 @@ import pandas as pd
 from dputil.core import ledger_file
 from dputil.core.bounds import Bounds
 from dputil.core.cautions import warn
+from dputil.core.checks import shown
 from dputil.core.guarantee import Guarantee, Neighbors, any_seeded, joined
 from dputil.core.ledger_file import BudgetError, Contents, Entry, Mark, add_up, totals
 from dputil.core.storage import lock
@@ -126,6 +127,7 @@ class Ledger:
         with lock(file):
             if file.exists():
                 raise BudgetError(f"{file} exists already. To go on with it, call Ledger(path).")
+            ledger_file.check_never_used(file)
             ledger_file.write(file, Contents(budget, rehearsal))
         return cls(file)
 
@@ -237,7 +239,7 @@ def with_bounds(guarantee: Guarantee, chosen: Iterable[Bounds]) -> Guarantee:
 def check_ledger(ledger: Any) -> Ledger:
     """Refuse anything but a ledger."""
     if not isinstance(ledger, Ledger):
-        raise ValueError(f"ledger must be a dputil.budget.Ledger, not {ledger!r}")
+        raise ValueError(f"ledger must be a dputil.budget.Ledger, not {shown(ledger)}")
     return ledger
 
 
@@ -318,7 +320,8 @@ def _entry(contents: Contents, what: str, cost: Guarantee, identifier: str) -> E
             "Ledger.start(path, epsilon, rehearsal=True)."
         )
     when = datetime.now(UTC).isoformat(timespec="seconds")
-    terms = cost.seeded, cost.public, cost.unit, cost.caps
+    unit = "row" if cost.model == "local" else cost.unit  # A device checks no identifier.
+    terms = cost.seeded, cost.public, unit, cost.caps
     identifier = identifier or ledger_file.new_identifier()
     return Entry(when, what, cost.epsilon, cost.delta, *terms, identifier)
 

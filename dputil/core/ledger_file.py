@@ -151,5 +151,15 @@ def write(path: Path, contents: Contents) -> Mark:
     return mark
 
 
+def check_never_used(path: Path) -> None:
+    """Refuse a new ledger where one that had been charged was moved or deleted."""
+    last = _mark_of(path)
+    if last.exists() and json.loads(last.read_bytes())["entries"]:
+        raise BudgetError(
+            f"{last} shows that a ledger of this name was used here, and a new one would forget "
+            f"what it spent. Find that one. If it was for other students, choose another name."
+        )
+
+
 def _mark_of(path: Path) -> Path:
     return Path(f"{path}.last")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.categories import Values, check_categories, places
-from dputil.core.checks import check_bounds, check_limit
+from dputil.core.checks import check_bounds, check_limit, shown
 from dputil.core.inputs import column_of, stop_at
 
 Schema = Mapping[str, Sequence[Any]]
@@ -23,7 +23,7 @@ def split_schema(columns: Schema) -> tuple[dict[str, tuple[float, float]], dict[
     if not (isinstance(columns, Mapping) and columns):
         raise ValueError(
             "columns must give each column's bounds or categories, as in "
-            f"{{'Final': (0, 100), 'Section': ['A', 'B']}}, not {columns!r}"
+            f"{{'Final': (0, 100), 'Section': ['A', 'B']}}, not {shown(columns)}"
         )
     bounds, categories = {}, {}
     for name, domain in columns.items():
@@ -41,7 +41,7 @@ def check_domains(
 ) -> dict[Any, Domain]:
     """Return a schema that has only categories, with ``check`` applied to each column's."""
     if not (isinstance(domains, Mapping) and domains):
-        raise ValueError(f"domains must map each column to its categories, not {domains!r}")
+        raise ValueError(f"domains must map each column to its categories, not {shown(domains)}")
     return {name: check(values, f"the domain of {name!r}") for name, values in domains.items()}
 
 

@@ -24,9 +24,8 @@ _SAME: dict[int, str | None] = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"
 _SAME[ord("\N{MINUS SIGN}")] = "-"
 _YES_OR_NO = {"true": 1, "false": 0}
 _WHOLE = re.compile(r"([+-]?[0-9]{1,100})(?:\.0*)?")
-# An exponent needs its sign, since a code such as 12e34 is no number.
-_DECIMAL = re.compile(r"[+-]?(?:[0-9]{1,100}\.?[0-9]{0,100}|\.[0-9]{1,100})(?:e[+-][0-9]{1,3})?")
-_DATE = re.compile(r"[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}(?:[ t][0-9]{1,2}:[0-9:.]+ ?[-+z0-9:]*)?")
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]{1,100}\.?[0-9]{0,100}|\.[0-9]{1,100})(e[+-]?[0-9]{1,3})?")
+_DATE = re.compile(r"[0-9]{4}([-/])[0-9]{1,2}\1[0-9]{1,2}(?:[ t][0-9]{1,2}:[-+:. 0-9a-z]{2,30})?")
 _SHORTENED = re.compile(r"[+-]?[0-9](?:[.,]([0-9]*))?([eE])\+([0-9]{1,3})")
 _LONG = 11  # From 10 to this power, a spreadsheet saves only a number's first six digits.
 
@@ -78,8 +77,10 @@ def _spell_text(text: str) -> Hashable:
         return _YES_OR_NO.get(text, text or None)
     if whole := _WHOLE.fullmatch(text):
         return int(whole[1])
-    if _DECIMAL.fullmatch(text):
-        return _spell_float(float(text))
+    if decimal := _DECIMAL.fullmatch(text):
+        # pandas reads the class 1E1 as 10. A code such as 12e34 it would ruin, so that stays text.
+        code = (decimal[1] or "")[1:].isdigit() and not 0 < abs(float(text)) < 10**_LONG
+        return text if code else _spell_float(float(text))
     if _DATE.fullmatch(text):
         with suppress(ValueError):  # The 31st of April stays text.
             return pd.Timestamp(text.upper()).tz_localize(None)
@@ -116,6 +117,10 @@ def distinct(values: pd.Index | pd.Series) -> tuple[np.ndarray, list[Any]]:
 
     Missing values get a number too. Each distinct value then needs to be spelled only once.
     """
+    if (
+        isinstance(values.dtype, pd.SparseDtype) or values.dtype == np.float16
+    ):  # No index has these.
+        values = pd.Series(list(np.asarray(values)), dtype=object)
     values = pd.Index(values, dtype=values.dtype, tupleize_cols=False)
     if values.dtype != object or pd.api.types.infer_dtype(values) == "string":
         with suppress(UnicodeEncodeError):

@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.categories import MAX_CATEGORIES, Values, check_categories
-from dputil.core.checks import check_limit
-from dputil.core.inputs import column_of, stop_at_lost_digits
+from dputil.core.checks import check_limit, shown
+from dputil.core.inputs import column_of, stop_at, stop_at_lost_digits
 from dputil.core.intake import Reader
 from dputil.core.spelling import distinct, lost_digits, spell
 
@@ -38,8 +38,11 @@ class Grouping:
     def check(cls, by: By, domain: Domain | None) -> Grouping:
         """Return the checked settings. No record is read."""
         columns = list(by) if isinstance(by, list) else [by]
-        if not columns or len(set(columns)) < len(columns):
-            raise ValueError(f"by must name one column, or a list of different columns, not {by!r}")
+        named = all(isinstance(name, Hashable) for name in columns)
+        if not (columns and named and len(set(columns)) == len(columns)):
+            raise ValueError(
+                f"by must name one column, or a list of different columns, not {shown(by)}"
+            )
         return cls(columns, None if domain is None else _check_domain(domain, columns))
 
     def read(self, log: pd.DataFrame, reader: Reader) -> tuple[np.ndarray, list[Label]]:
@@ -106,7 +109,9 @@ def _found(values: pd.Series, what: str, reader: Reader) -> tuple[np.ndarray, li
     stop_at_lost_digits(np.array(list(map(lost_digits, written)), dtype=bool)[rows], what)
     spelled = [spell(value) for value in written]
     other = np.array([key is not None and type(key) not in _KINDS for key in spelled], dtype=bool)
-    reader.unlisted(other[rows], what, "a value that is not text, a number or a date")
+    if reader.rules.unlisted == "stop":
+        problem = "a value that is not text, a number or a date"
+        stop_at(other[rows], what, problem, "Pass a domain, or convert the column to text")
     keys = sorted({k for k in spelled if type(k) in _KINDS}, key=lambda k: (_KINDS[type(k)], k))
     place = {key: number for number, key in enumerate(keys)}
     # Equal timestamps may be stored to the second or to the nanosecond.

@@ -30,6 +30,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dputil.core.checks import shown
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Records, Rules, Unlisted, admit
 from dputil.core.interval import COLUMNS
@@ -70,6 +71,8 @@ class Release:
         What the ledger listed for these students just after the release, if one was charged.
     pooled
         Whether the tables were combined, and ε was divided among them as ``table_epsilons`` says.
+    rehearsal
+        Whether it was charged to a rehearsal ledger.
     """
 
     plan: Plan
@@ -80,6 +83,7 @@ class Release:
     date: datetime.date | None = None
     spent: Guarantee | None = None
     pooled: bool = False
+    rehearsal: bool = False
     claim: Guarantee | None = field(default=None, repr=False)
     seal: int | None = field(default=None, repr=False)
 
@@ -102,6 +106,7 @@ def assemble(
     guarantee: Guarantee,
     date: datetime.date,
     spent: Guarantee | None,
+    rehearsal: bool,
 ) -> Release:
     """Label the rows of the histogram, the means and the sections, and seal them."""
     bins = [f"{low:g} to {high:g}" for low, high in pairwise(plan.edges)]
@@ -110,8 +115,8 @@ def assemble(
         pd.DataFrame(intervals.get(part), index, COLUMNS, dtype=float) for part, index in labels
     )
     seeded = bool(guarantee.seeded)
-    result = Release(plan, histogram, means, sections, seeded, date, spent, True, guarantee)
-    return replace(result, seal=result.checksum())
+    result = Release(plan, histogram, means, sections, seeded, date, spent, True, claim=guarantee)
+    return replace(result, seal=result.checksum(), rehearsal=rehearsal)
 
 
 def release(
@@ -154,8 +159,8 @@ def release(
     own = Guarantee(plan.epsilon, seeded=rng is not None, public="the plan")
     guarantee = records.charge(ledger, f"report on {plan.grade}", own)
     intervals = estimate(add_noise(tabulate(records, plan), plan, random), plan)
-    spent = None if ledger is None else ledger.spent
-    return assemble(plan, intervals, guarantee, datetime.date.today(), spent)
+    spent, rehearsal = (None, False) if ledger is None else (ledger.spent, ledger.rehearsal)
+    return assemble(plan, intervals, guarantee, datetime.date.today(), spent, rehearsal)
 
 
 def read(
@@ -163,7 +168,7 @@ def read(
 ) -> tuple[Records, Plan]:
     """Take a gradebook through the intake. Also return the plan, with noise for the rules' cap."""
     if not isinstance(plan, Plan):
-        raise ValueError(f"plan must be a dputil.report.Plan, not {plan!r}")
+        raise ValueError(f"plan must be a dputil.report.Plan, not {shown(plan)}")
     sections = {plan.sections: plan.section_names} if plan.sections else {}
     records = admit(frame, plan.bounds, sections, rules, rng)
     return records, plan.for_rows(records.max_rows)

@@ -19,6 +19,8 @@ from typing import Any
 
 import pandas as pd
 
+from dputil.core.bounds import Bounds
+from dputil.core.checks import shown
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Rules, Unlisted
 from dputil.core.ledger import BudgetError, Ledger, contents_of, editing, pay, total_of, with_bounds
@@ -95,8 +97,9 @@ def release_once(
             "plan": _describe(plan),
             "results": {k: v.tolist() for k, v in intervals.items()},
         }
+        _open(stored, contents)  # What could not be opened again must cost nothing.
         contents.notes.append((entry.identifier, stored))
-    return assemble(plan, intervals, guarantee, today, spent)
+    return assemble(plan, intervals, guarantee, today, spent, contents.rehearsal)
 
 
 def saved(ledger: Ledger, name: str) -> Release:
@@ -121,12 +124,7 @@ def saved(ledger: Ledger, name: str) -> Release:
         if not notes:
             where = _beside(ledger, name)
             notes = [_from_version_1(json.loads(where.read_bytes()))]
-        stored = notes[0]
-        if (stored["format"], stored["version"]) != (_KIND, _VERSION):
-            raise ValueError(f"this dputil reads a {_KIND} up to version {_VERSION}")
-        guarantee, spent = Guarantee(**stored["guarantee"]), Guarantee(**stored["spent"])
-        date = datetime.date.fromisoformat(stored["date"])
-        return assemble(_plan_from(stored["plan"]), stored["results"], guarantee, date, spent)
+        return _open(notes[0], contents)
     except (OSError, ValueError, TypeError, KeyError) as error:
         raise BudgetError(
             f"the results of {entry.what}, in {where}, are damaged or gone ({error!r}). Restore "
@@ -134,9 +132,17 @@ def saved(ledger: Ledger, name: str) -> Release:
         ) from error
 
 
+def _open(stored: dict[str, Any], contents: Contents) -> Release:
+    if (stored["format"], stored["version"]) != (_KIND, _VERSION):
+        raise ValueError(f"this dputil reads a {_KIND} up to version {_VERSION}")
+    guarantee, spent = Guarantee(**stored["guarantee"]), Guarantee(**stored["spent"])
+    plan, date = _plan_from(stored["plan"]), datetime.date.fromisoformat(stored["date"])
+    return assemble(plan, stored["results"], guarantee, date, spent, contents.rehearsal)
+
+
 def _check_name(name: str) -> str:
     if not (isinstance(name, str) and 0 < len(name.strip()) <= 60):
-        raise ValueError(f"name must be text of 1 to 60 characters, not {name!r}")
+        raise ValueError(f"name must be text of 1 to 60 characters, not {shown(name)}")
     return " ".join(name.split())
 
 
@@ -148,12 +154,21 @@ def _entry(contents: Contents, name: str) -> Entry | None:
 def _describe(plan: Plan) -> dict[str, Any]:
     """Return a plan as JSON holds it. A section's name that JSON can't hold becomes text."""
     described = vars(plan) | {"columns": plan.bounds, "section_names": plan.section_names}
+    described["chosen"] = {
+        name: vars(ends) | {"guarantee": vars(ends.guarantee)}
+        for name, ends in plan.bounds.items()
+        if isinstance(ends, Bounds)
+    }
     return json.loads(json.dumps(described, default=str))
 
 
 def _plan_from(described: dict[str, Any]) -> Plan:
     settings = dict(described)
     columns: dict[str, Any] = {name: tuple(ends) for name, ends in settings.pop("columns").items()}
+    for name, choice in settings.pop("chosen", {}).items():
+        columns[name] = ends = Bounds(columns[name])
+        ends.guarantee, ends.limits = Guarantee(**choice["guarantee"]), tuple(choice["limits"])
+        ends.identifier = choice["identifier"]
     if names := settings.pop("section_names"):
         columns[settings["sections"]] = names
     return Plan(columns, **settings)

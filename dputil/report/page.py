@@ -57,7 +57,8 @@ def to_html(release: Release, title: str = _TITLE, *, language: str = "en") -> s
             "this release's frames were changed, so the page's guarantee would not cover them. "
             "Open it again with report.saved."
         )
-    epsilon, seeded = release.guarantee.epsilon, release.guarantee.seeded
+    epsilon = release.guarantee.epsilon
+    why = "seeded" if release.guarantee.seeded else "practice" if release.rehearsal else None
     warnings = [_warning(say, "weak", twice=format_loss(2 * epsilon))] * is_weak(release.guarantee)
     if release.guarantee.unit == "row":
         warnings.append(_warning(say, "unchecked"))
@@ -67,8 +68,8 @@ def to_html(release: Release, title: str = _TITLE, *, language: str = "en") -> s
     day = release.date
     return Template(_resource("page.html")).substitute(
         language=language,
-        rehearsal=banner(say("seeded_heading"), say("seeded")) if seeded else "",
-        title=(say("seeded_mark") if seeded else "")
+        rehearsal=banner(say("seeded_heading"), say(why)) if why else "",
+        title=(say("seeded_mark") if why else "")
         + (say("title") if title == _TITLE else escape(str(title))),
         date=f'<p class="date">{say("date", date=day.isoformat())}</p>' if day else "",
         warnings="".join(warnings),

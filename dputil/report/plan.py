@@ -66,8 +66,8 @@ class Plan:
     max_rows: int = 1
 
     def __post_init__(self) -> None:
-        check_epsilon(self.epsilon)
-        check_count(self.max_rows, "max_rows")
+        object.__setattr__(self, "epsilon", check_epsilon(self.epsilon))
+        object.__setattr__(self, "max_rows", check_count(self.max_rows, "max_rows"))
         bounds, categories = split_schema(self.columns)
         if self.grade not in list(bounds):
             raise ValueError(
@@ -83,7 +83,7 @@ class Plan:
         # Keep copies, so that a later change to the caller's lists can't relabel a release.
         checked = {**bounds, **categories}
         object.__setattr__(self, "columns", {name: checked[name] for name in self.columns})
-        object.__setattr__(self, "split", tuple(self.split))
+        object.__setattr__(self, "split", tuple(map(float, self.split)))
         object.__setattr__(self, "bins", _check_bins(self.bins, bounds[self.grade]))
         for part, epsilon in self.budget.items():
             tables = len(bounds) if part == "means" else 1

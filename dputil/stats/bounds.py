@@ -22,7 +22,7 @@ from dputil.core.categories import as_column
 from dputil.core.checks import check_bounds, check_choice, check_epsilon
 from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors, attach
 from dputil.core.inputs import as_entries
-from dputil.core.intake import Outside, Rules, admit
+from dputil.core.intake import Outside, Rules, Unlisted, admit
 from dputil.core.ledger import Ledger, editing, pay
 from dputil.core.ledger_file import new_identifier
 from dputil.core.randomness import Seed, generator
@@ -46,7 +46,9 @@ def choose_bounds(
     side: Side = "both",
     neighbors: Neighbors = "add/remove",
     student: ArrayLike | None = None,
+    unlisted: Unlisted = "stop",
     outside: Outside = "stop",
+    max_rows: int | None = None,
     ledger: Ledger | None = None,
 ) -> Bounds:
     """Spend ε on narrow bounds that hold most of the values, to pass as another call's ``bounds``.
@@ -78,8 +80,8 @@ def choose_bounds(
         The change to one student that is hidden. Use the same in the call that takes the bounds.
     student : array-like, optional
         Each value's identifier. Without them, a release that uses these bounds protects a row.
-    outside : {"stop", "clip", "drop"}
-        What to do if over 1% of the values lie outside the limits. Fewer are clipped by default.
+    unlisted, outside, max_rows
+        The rules of :mod:`the intake <dputil.core.intake>`. ``outside`` is about the limits.
     ledger : Ledger, optional
         The budget to charge.
 
@@ -105,7 +107,7 @@ def choose_bounds(
     frame, source = pd.DataFrame({"values": pd.Series(x, dtype=x.dtype)}), generator(rng)
     if student is not None:
         frame["student"] = as_column(student, "student")  # type: ignore[arg-type]
-    rules = Rules(None if student is None else "student", outside=outside)
+    rules = Rules(None if student is None else "student", unlisted, outside, max_rows)
     records = admit(frame, {"values": limits}, {}, rules, source, missing="drop")
     own = Guarantee(epsilon, neighbors=neighbors, seeded=rng is not None, public="the limits")
     own, identifier = records.claim(own), new_identifier()
@@ -117,7 +119,7 @@ def choose_bounds(
     narrowest = halvings == _HALVINGS
     public = _POWER * math.log(2) * halvings + math.log(_HEAD_START) * narrowest
     penalty = min(epsilon, _MOST_EPSILON) / (2 if (neighbors, side) == ("replace", "both") else 1)
-    log_weights = public - penalty * clipped
+    log_weights = public - penalty / records.max_rows * clipped
     chosen = np.argmax(log_weights) if epsilon == math.inf else choose_each(log_weights, source)
     bounds = Bounds(limits if narrowest[chosen] else (float(lows[chosen]), float(highs[chosen])))
     bounds.limits, bounds.identifier = limits, identifier

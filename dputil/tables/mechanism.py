@@ -21,6 +21,7 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.bounds import chosen_among
+from dputil.core.checks import shown
 from dputil.core.guarantee import Guarantee, attach
 from dputil.core.intake import Outside, Records, Rules, Unlisted, admit
 from dputil.core.ledger import Ledger
@@ -69,7 +70,7 @@ def release(
     {'F': 70.0, 'M': 65.0}
     """
     if not isinstance(plan, Plan):
-        raise ValueError(f"plan must be a dputil.tables.Plan, not {plan!r}")
+        raise ValueError(f"plan must be a dputil.tables.Plan, not {shown(plan)}")
     random = generator(rng)
     records = read(frame, plan, Rules(student, unlisted, outside, max_rows), random)
     plan = plan.for_rows(records.max_rows)

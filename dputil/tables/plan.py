@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from dputil.core.bounds import chosen_among
-from dputil.core.checks import check_count, check_epsilon, check_limit, check_positive
+from dputil.core.checks import check_count, check_epsilon, check_limit, check_positive, shown
 from dputil.core.guarantee import Guarantee
 from dputil.core.ledger import with_bounds
 from dputil.core.noise import check_noise
@@ -77,7 +77,9 @@ class Plan(FixedSettings):
         self.layout = Layout(columns, nesting)
         if not (isinstance(tables, list | tuple) and tables) or str in map(type, tables):
             example = "[('school', 'sex'), ('sex',)]"
-            raise ValueError(f"tables must list tuples of columns, as in {example}, not {tables!r}")
+            raise ValueError(
+                f"tables must list tuples of columns, as in {example}, not {shown(tables)}"
+            )
         self.tables = tuple(self.layout.check_names(names) for names in tables)
         wanted = dict.fromkeys(map(self._checked, self.tables), 1.0)
         if len(wanted) < len(self.tables):

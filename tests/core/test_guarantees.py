@@ -3,18 +3,14 @@
 import dataclasses
 import math
 import pickle
-import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
-from diffprivlib.utils import PrivacyLeakWarning
-from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
 from dputil import events, local, marginals, models, report, stats, synthetic, tables
 from dputil.budget import BudgetError, Guarantee, Ledger
-from dputil.core import SharedRandomnessWarning
 from tests.released.samples import DOMAINS, GRADEBOOK, PASSED, SCORES, STUDENTS, X, protocols
 from tests.released.samples import reports as seeded_reports
 
@@ -66,7 +62,7 @@ RELEASES = {
     "leaf_votes": (2, lambda e, **o: models.leaf_votes([[3, 4]], e, **o)),
     "forest": (2, lambda e, **o: forest(e, **o).fit(X, PASSED)),
     "network": (2, lambda e, **o: network(e, **o).fit(X, PASSED)),
-    "federated": (1, lambda e, **o: models.train_federated([(X, PASSED)], e, **o)),
+    "federated": (2, lambda e, **o: models.train_federated([(X, PASSED)], e, **o)),
     "local training": (1, lambda e, **o: models.train_local(X, PASSED, e, **o)),
 }
 each_release = pytest.mark.parametrize("cost, release", RELEASES.values(), ids=RELEASES)
@@ -91,6 +87,7 @@ def test_a_release_states_its_guarantee_and_is_charged_once(name, ledger):
     assert (guarantee.unit, guarantee.seeded) == ("student" if identified else "row", False)
     assert guarantee.neighbors == ("replace" if cost == 1 else "add/remove")
     assert ledger.entries["epsilon"].tolist() == [cost * guarantee.epsilon]
+    assert (ledger.spent.unit == "student") == name.startswith(("event", "running"))
     assert guarantee_of(pickle.loads(pickle.dumps(result))) == guarantee
 
 
@@ -207,25 +204,10 @@ def test_the_guarantee_stays_out_of_a_results_fields():
 
 
 def test_what_is_not_private_says_so():
-    with pytest.warns(PrivacyLeakWarning):
-        smooth = forest(leaf_rule="smooth").fit(X, PASSED)
+    smooth = forest(rng=0, leaf_rule="smooth").fit(X, PASSED)
     assert str(smooth.guarantee_) == str(Guarantee(math.inf))
     assert str(Guarantee(math.inf)).startswith("Not private")
 
 
 def test_a_later_setting_does_not_relabel_a_fit():
     assert forest(8.0).fit(X, PASSED).set_params(epsilon=0.1).guarantee_.epsilon == 8
-
-
-@pytest.mark.parametrize("build", [forest, network])
-def test_sharing_a_model_warns_if_and_only_if_it_holds_its_randomness(build):
-    for rng in 0, np.random.default_rng(), np.random.RandomState():
-        model = build(rng=rng).fit(X, PASSED)
-        with pytest.warns(SharedRandomnessWarning, match="pass no random_state"):
-            pickle.dumps(model)
-    with pytest.warns(SharedRandomnessWarning, match="same noise"):
-        clone(model)
-    with pytest.warns(SharedRandomnessWarning):
-        pickle.dumps(model.set_params(random_state=None))
-    with warnings.catch_warnings(action="error", category=SharedRandomnessWarning):
-        pickle.dumps(clone(build()).fit(X, PASSED))

@@ -250,9 +250,57 @@ def test_a_row_that_a_rule_dropped_does_not_stop_the_call_by_another_column():
     assert admit(frame, {"score": SCALE}, {"section": SECTIONS}, rules, rng).rows.tolist() == [0]
 
 
+def read(values, listed, **rules):
+    rng = np.random.default_rng(0)
+    return admit(pd.DataFrame({"g": values}), {}, {"g": listed}, Rules(**rules), rng)["g"].tolist()
+
+
+def test_text_that_could_be_read_in_two_ways_is_refused_under_any_rule():
+    assert stats.mean_interval(["85,5", "60"], math.inf, SCALE).estimate == pytest.approx(72.75)
+    with pytest.raises(ValueError, match="decimals or thousands"):
+        stats.mean_interval(["1,250", "60"], 1.0, (0, 2000), outside="drop")
+    for day in "04/01/2026", "1 Apr 2026", "April 1, 2026 13:00", "1.4.26":
+        with pytest.raises(ValueError, match="does not start with its year"):
+            read([day, "unknown"], ["2026-04-01"], unlisted="drop")
+
+
+def test_a_category_that_pandas_took_for_missing_is_not_counted_as_nobody():
+    text, listed = "g\nNone\nIEP\n", ["None", "IEP"]
+    with pytest.raises(ValueError, match="keep_default_na=False"):
+        read(pd.read_csv(io.StringIO(text))["g"], listed)
+    assert read(["None", None], listed) == [0, -1]
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "Float32", "Sparse[float]"])
+def test_a_short_float_is_the_number_that_was_typed(dtype):
+    values = pd.Series([4.3, 0.7]).astype(dtype)
+    assert stats.mean_interval(values, math.inf, (0.7, 4.3)).estimate == pytest.approx(
+        2.5, abs=1e-9
+    )
+    assert read(values, [0.7, 4.3]) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda frame: tables.release(frame, frame),
+        lambda frame: report.release(frame, frame),
+        lambda frame: tables.Plan(frame, 1.0, [()]),
+        lambda frame: stats.mean_interval(1.0, frame["name"], SCALE),
+        lambda frame: events.RunningTotal(1.0, 2, 1).add(frame, 1, "id"),
+        lambda frame: events.counts(frame, "name", "name", 1.0, 1, frame["name"]),
+        lambda frame: events.counts(frame, "name", frame["name"], 1.0, 1, ["a"]),
+    ],
+)
+def test_records_passed_in_the_wrong_place_are_not_printed(call):
+    with pytest.raises(ValueError) as caught:
+        call(pd.DataFrame({"name": ["Mei", "Mei"]}))
+    assert "Mei" not in str(caught.value)
+
+
 def test_a_word_among_numbers_is_never_clipped():
     with pytest.raises(ValueError, match="not a number in 1 row"):
-        stats.mean_interval(["60", "78,5"], 1.0, SCALE, outside="clip")
+        stats.mean_interval(["60", "78%"], 1.0, SCALE, outside="clip")
 
 
 def test_a_cap_keeps_each_of_a_students_usable_rows_equally_often():

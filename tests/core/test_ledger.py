@@ -195,6 +195,8 @@ def test_starting_and_opening_are_separate_acts(path):
     assert (moved.budget, moved.spent.epsilon) == (Guarantee(1, 1e-6, neighbors="replace"), 0.5)
     with pytest.raises(BudgetError, match="there is no ledger"):
         Ledger(path, 1.0)
+    with pytest.raises(BudgetError, match="was used here"):
+        Ledger.start(path, 1.0)
 
 
 @pytest.mark.parametrize("later", [0, 2], ids=["as it was", "grown since"])

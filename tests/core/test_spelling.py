@@ -32,6 +32,8 @@ SAME = [
     [21070000000000566],
     ["12e34", "12E34"],
     ["12e35"],
+    [10, "1E1"],
+    [pd.Timestamp("2026-04-01 13:30"), "2026-04-01 1:30 PM", "2026-04-01 13:30:00 UTC"],
 ]
 
 
@@ -42,7 +44,7 @@ def test_the_spellings_of_a_value_agree_and_no_two_values_do():
 
 
 CELLS = st.from_regex(
-    r"[+-]?0{0,2}[0-9]{1,9}(\.[0-9]{1,5})?|[Tt]rue|FALSE|[b-d]{1,3}|", fullmatch=True
+    r"[+-]?0{0,2}[0-9]{1,9}(\.[0-9]{1,5})?|[1-9][eE][0-9]|[Tt]rue|FALSE|[b-d]{1,3}|", fullmatch=True
 )
 
 

@@ -2,8 +2,10 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from dputil import stats
 from dputil.budget import BudgetError, Ledger
 from dputil.report import Plan, invent_class, release_once, saved, to_html, write_report
 
@@ -64,6 +66,22 @@ def test_a_crash_leaves_both_the_charge_and_the_report_or_neither(ledger, writes
     assert ledger.spent.epsilon == charged
     result = saved(ledger, "Fall") if charged else release_once(CLASS, PLAN, ledger, "Fall")
     assert result.spent.epsilon == ledger.spent.epsilon == 1
+
+
+def test_a_plan_comes_back_whole_with_numpys_numbers_and_chosen_bounds(ledger):
+    bounds = stats.choose_bounds(CLASS["Final"], 0.5, (0, 100))
+    plan = Plan({"Final": bounds}, np.int64(1), "Final", split=np.array([2, 3, 5]))
+    release_once(CLASS, plan, ledger, "Fall")
+    again = saved(ledger, "Fall").plan
+    assert again == plan and again.guarantee.epsilon == 1.5
+    release_once(CLASS, replace(again, epsilon=0.5), ledger, "Make-up")
+    assert ledger.spent.epsilon == 2
+
+
+def test_a_report_on_a_rehearsal_ledger_is_marked_even_with_no_seed(tmp_path):
+    ledger = Ledger.start(tmp_path / "practice.json", 2.0, rehearsal=True)
+    for result in release_once(CLASS, PLAN, ledger, "Fall"), saved(ledger, "Fall"):
+        assert "<h1>REHEARSAL" in to_html(result) and "for practice" in to_html(result)
 
 
 def test_a_refused_call_costs_nothing(ledger):

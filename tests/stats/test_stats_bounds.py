@@ -42,6 +42,13 @@ def test_the_exact_privacy_loss_comes_near_epsilon_and_never_passes_it(side, nei
     assert 0.65 < max(losses) <= 0.7 + 1e-9
 
 
+def test_a_student_with_all_her_capped_rows_loses_at_most_epsilon():
+    others, ids = list(np.linspace(35, 45, 150)), list(range(150))
+    without = log_chances(others, student=ids, max_rows=3)
+    with_her = log_chances(others + [99] * 9, student=ids + [-1] * 9, max_rows=3)
+    assert 0.6 < np.abs(with_her - without).max() <= 0.7 + 1e-9
+
+
 @pytest.mark.parametrize("neighbors", NEIGHBORS)
 def test_the_draws_follow_the_stated_weights(neighbors):
     values = np.array([90] * 26 + [130, 190, 700])
