@@ -96,6 +96,10 @@ class Reader:
         elif self.rules.outside == "stop":
             values = np.count_nonzero(self.kept & ~np.isnan(numbers))
             check_outside(beyond & self.kept, values, (lower, upper), what)
+            clipped = self.kept & ((numbers < bounds[0]) | (numbers > bounds[1]))
+            if np.count_nonzero(clipped) > values / 2:
+                advice = "Were they chosen for another column? To go on, pass outside='clip'"
+                stop_at(clipped, what, "a value outside the chosen bounds", advice)
         return numbers.clip(*bounds)
 
     def codes(

@@ -53,9 +53,9 @@ def choose_bounds(
 ) -> Bounds:
     """Spend ε on narrow bounds that hold most of the values, to pass as another call's ``bounds``.
 
-    That call's guarantee includes this ε, and a ledger pays it once. The call clips to these bounds
-    with no further rule. Its estimates and intervals describe the *clipped* values, and don't allow
-    for the bias of clipping.
+    That call's guarantee includes this ε, and a ledger pays it once. The call clips up to half of
+    its values to these bounds with no further rule. Its estimates and intervals describe the
+    *clipped* values, and don't allow for the bias of clipping.
 
     It takes about 40/ε students, or 80/ε for both bounds with ``"replace"``. Students who share one
     very common value, such as 0, don't count toward that. With far fewer it nearly always returns

@@ -79,7 +79,7 @@ def summarize(
         With ``"add/remove"`` the values, the group sizes and membership are all protected, a group
         may be empty, and NaN is skipped. With ``"replace"`` only the values are protected.
     outside : {"stop", "clip", "drop"}
-        What to do if over 1% of the values lie outside the bounds. Fewer are clipped by default.
+        What to do if over 1% of a group lies outside the bounds. Fewer are clipped by default.
     ledger : Ledger, optional
         The budget to charge.
 
@@ -110,9 +110,15 @@ def release_groups(
         raise ValueError(f"bounds must be between 1e-100 and 1e100 apart, not {bounds!r}")
     check_choice(neighbors, "neighbors", NEIGHBORS)
     check_noise(epsilon, _steps(epsilon) + 2)
-    values = read_groups(list_groups(groups), bounds, neighbors, outside)
-    lower, upper = bounds
-    rescaled = [(x - lower) / (upper - lower) for x in values]
+    if neighbors == "replace" and outside == "drop":
+        raise ValueError("outside='drop' would change a size that neighbors='replace' makes public")
+    listed, rules = list_groups(groups), Rules(outside=outside)
+    if not listed:
+        raise ValueError("groups must hold one group or more")
+    rescaled = [
+        _read_group(x, f"group {number}" if len(listed) > 1 else "values", bounds, neighbors, rules)
+        for number, x in enumerate(listed)
+    ]
     own = Guarantee(epsilon, 0, "row", neighbors, seeded=rng is not None, public=_PUBLIC[neighbors])
     state = legacy_state(rng)
     guarantee = charge(ledger, f"stats.{what}", own, chosen_among([bounds]))
@@ -163,31 +169,26 @@ def _noisy_sums(
     return sums.tolist(), math.sqrt(2) * sensitivity / steps / epsilon
 
 
-def read_groups(
-    groups: list[ArrayLike], bounds: tuple[float, float], neighbors: Neighbors, outside: Outside
-) -> list[NDArray[np.float64]]:
-    """Take the groups through the intake, as one column."""
-    if neighbors == "replace" and outside == "drop":
-        raise ValueError("outside='drop' would change a size that neighbors='replace' makes public")
-    entries = [as_entries(values, "values") for values in groups]
-    for x in entries:
-        if x.ndim != 1:
-            raise ValueError(f"a group's values must be one-dimensional, not {x.ndim}-dimensional")
-    if not entries:
-        raise ValueError("groups must hold one group or more")
-    ends = np.cumsum([len(x) for x in entries])
-    reader = Reader(ends[-1], Rules(outside=outside))
-    what = "values" if len(groups) == 1 else "the column of all the groups"
-    numbers = reader.numbers(np.concatenate(entries), bounds, what)
-    numbers[~reader.kept] = np.nan
-    if neighbors == "replace" and np.isnan(numbers).any():
+def _read_group(
+    values: ArrayLike, what: str, bounds: tuple[float, float], neighbors: Neighbors, rules: Rules
+) -> NDArray[np.float64]:
+    """Take one group's values through the intake, and map them onto [0, 1]."""
+    entries = as_entries(values, what)
+    if entries.ndim != 1:
+        raise ValueError(f"{what} must be one-dimensional, not {entries.ndim}-dimensional")
+    reader = Reader(len(entries), rules)
+    x = reader.numbers(entries, bounds, what)
+    if neighbors == "add/remove":
+        x = x[reader.kept & ~np.isnan(x)]
+    elif np.isnan(x).any():
         raise ValueError(
             "values hold NaN or a masked entry: fill it with a public value, or pass "
             "neighbors='add/remove', which skips missing values and keeps their number private"
         )
-    if neighbors == "replace" and (fewest := min(map(len, entries))) < 2:
-        raise ValueError(f"a group needs at least 2 values, not {fewest}")
-    return [x[~np.isnan(x)] for x in np.split(numbers, ends[:-1])]
+    elif len(x) < 2:
+        raise ValueError(f"a group needs at least 2 values, not {len(x)}")
+    lower, upper = bounds
+    return (x - lower) / (upper - lower)
 
 
 # From here on all is post-processing: no function below sees anything but the noisy sums.

@@ -205,7 +205,7 @@ def test_the_guarantee_stays_out_of_a_results_fields():
 
 def test_what_is_not_private_says_so():
     smooth = forest(rng=0, leaf_rule="smooth").fit(X, PASSED)
-    assert str(smooth.guarantee_) == str(Guarantee(math.inf))
+    assert str(smooth.guarantee_) == str(Guarantee(math.inf, unit="row"))
     assert str(Guarantee(math.inf)).startswith("Not private")
 
 

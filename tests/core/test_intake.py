@@ -250,6 +250,11 @@ def test_a_row_that_a_rule_dropped_does_not_stop_the_call_by_another_column():
     assert admit(frame, {"score": SCALE}, {"section": SECTIONS}, rules, rng).rows.tolist() == [0]
 
 
+def test_a_small_group_on_another_scale_does_not_hide_among_a_large_one():
+    with pytest.raises(ValueError, match="group 1 has a value outside the bounds"):
+        stats.t_test([60] * 4000, [600] * 35, 1.0, SCALE)
+
+
 def read(values, listed, **rules):
     rng = np.random.default_rng(0)
     return admit(pd.DataFrame({"g": values}), {}, {"g": listed}, Rules(**rules), rng)["g"].tolist()
@@ -371,7 +376,10 @@ def test_chosen_bounds_bring_their_cost_and_a_ledger_pays_it_once(name, paid_fir
 
 def test_chosen_bounds_clip_with_no_rule_and_their_limits_still_catch_a_code():
     bounds = stats.choose_bounds([50, 60], math.inf, (0, 1000))
-    assert stats.mean_interval([900] * 5, math.inf, bounds).estimate == pytest.approx(bounds[1])
+    mean = stats.mean_interval([55, 900], math.inf, bounds).estimate
+    assert mean == pytest.approx((55 + bounds[1]) / 2)
+    with pytest.raises(ValueError, match="chosen for another column"):
+        stats.mean_interval([55, 900, 900], 1.0, bounds)
     with pytest.raises(ValueError, match=r"outside the bounds \(0, 1000\)"):
         stats.mean_interval([-99] * 5, 1.0, bounds)
 
