@@ -61,6 +61,11 @@ def is_code(shape: str) -> bool:
     return "9" in shape or shape == "@"
 
 
+def has_id(record: Record, name: str) -> bool:
+    """Return whether a row's cell is an address, or one word with a digit: no label of totals."""
+    return form(key(record.cell(name))) in ("9", "a9", "@")
+
+
 def _pattern(text: str) -> str:
     return "@" if "@" in text else re.sub(r"\w", "x", text)
 

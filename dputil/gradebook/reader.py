@@ -17,7 +17,7 @@ from dputil.gradebook import labels
 from dputil.gradebook.account import DROPPED, STUDENT, UNIDENTIFIED, Gradebook
 from dputil.gradebook.cells import BLANK, key, some_rows
 from dputil.gradebook.columns import Column, Spelling
-from dputil.gradebook.doubts import examine
+from dputil.gradebook.doubts import examine, has_id
 from dputil.gradebook.files import read_table
 from dputil.gradebook.layout import BESIDE, NAMED, TEXT, Layout, Record, check_lengths
 
@@ -126,6 +126,12 @@ def read(
     layout = Layout(list(bounds), list(categories), student_id, *chosen)
     names = list(dict.fromkeys([*columns, student_id] if student_id else columns))
     file = Path(path).expanduser()
+    notes: list[str] = []
+    dropped: dict[int, str] = {}
+
+    def column(name: str, rows: list[Record]) -> Column:
+        numbers, cells = [row.number for row in rows], [row.cell(name) for row in rows]
+        return Column(name, numbers, cells, spelling, rules, notes, dropped)
 
     try:
         table = read_table(file, names, encoding, sheet)
@@ -134,29 +140,28 @@ def read(
         records = layout.sort(table)
         if student_id and unlisted == "drop":
             _drop_unidentified(records, student_id, list(columns))
+        if student_id:  # A student who appears twice is told so, and not asked about as totals.
+            coded = [r for r in _students(records) if has_id(r, student_id)]
+            column(student_id, coded).check_identifiers()
         _students(records)
-        notes = examine(records, bounds, list(categories), spelling, table.sheet.sums)
+        notes += examine(records, bounds, list(categories), spelling, table.sheet.sums)
         students = _students(records)
         if table.delimited:
             check_lengths(students, table.separator)
 
-        rows = [record.number for record in students]
+        if student_id:
+            column(student_id, students).check_identifiers()
         frame: dict[str, Any] = {}
-        dropped: dict[int, str] = {}
-        for name in names:
-            cells = [record.cell(name) for record in students]
-            column = Column(name, rows, cells, spelling, rules, notes, dropped)
-            if name == student_id:
-                column.check_identifiers()
+        for name in columns:
+            cells = column(name, students)
             if name in bounds:
-                frame[name] = column.numbers(bounds[name], decimal, table.sheet.hides_percent)
-            elif name in categories:
-                frame[name] = column.categories(categories[name])
+                frame[name] = cells.numbers(bounds[name], decimal, table.sheet.hides_percent)
+            else:
+                frame[name] = cells.categories(categories[name])
         for record in students:
             record.reason = dropped.get(record.number)
-        kept = pd.DataFrame(frame)[[row not in dropped for row in rows]].reset_index(drop=True)
-        notes = _notes_on_skipped(records) + notes
-        book = Gradebook(kept, _account(records), tuple(notes), student_id)
+        kept = pd.DataFrame(frame)[[not row.reason for row in students]].reset_index(drop=True)
+        book = Gradebook(kept, _account(records), (*_notes_on_skipped(records), *notes), student_id)
         if roster is not None:
             book.confirm(roster)
     except ValueError as error:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from dputil import gradebook
+from dputil import gradebook, report
 
 COLUMNS = {"Final": (0, 100), "Section": ["A", "B"]}
 
@@ -25,7 +25,7 @@ def a_class(size, *changes):
 def test_one_student_in_two_spellings_is_refused(read, first, again):
     rows = a_class(9, (3, 0, first), (6, 0, again))
     with pytest.raises(ValueError, match=r"appears twice or more in 2 rows \(rows 3, 6\)"):
-        read(rows, student_id="ID", keep=[3, 6])
+        read(rows, student_id="ID")
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,21 @@ def test_one_student_in_two_spellings_is_refused(read, first, again):
 )
 def test_an_identifier_that_lost_digits_is_refused(read, name, cell):
     with pytest.raises(ValueError, match=r"lost digits in 1 row \(row 4\)"):
-        read(a_class(9, (4, 0, cell)), name=name, student_id="ID", keep=[4], unlisted="drop")
+        read(a_class(9, (4, 0, cell)), name=name, student_id="ID", unlisted="drop")
+
+
+def test_a_student_twice_is_not_taken_for_totals(read):
+    with pytest.raises(ValueError, match=r"appears twice .*\(rows 2, 5\)"):
+        read(
+            "Name,ID,Final\nAna Silva,1,70\nBen Oke,2,81\nCy Wu,3,55\nAna Silva,001,70",
+            student_id="ID",
+        )
+
+
+def test_the_checked_students_get_a_guarantee_for_a_student(read):
+    book, plan = read(a_class(30), student_id="ID"), report.Plan({"Final": (0, 100)}, 1.0, "Final")
+    assert report.release(book.identified, plan, student="ID").guarantee.unit == "student"
+    assert report.release(book.frame, plan).guarantee.unit == "row"
 
 
 def test_up_to_one_percent_is_clipped_and_more_needs_a_rule(read):
