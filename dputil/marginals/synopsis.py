@@ -60,6 +60,7 @@ class Synopsis(Private):
     """
 
     _measurements: Sequence[Measurement] = ()  # Pickles of formats 1 and 2 have none.
+    _mark: str | None = None  # A survey's rehearsal puts a word on every table.
 
     def __init__(
         self,
@@ -81,7 +82,7 @@ class Synopsis(Private):
     @property
     def tables(self) -> list[pd.Series]:
         """The estimate of each view that somebody reported on."""
-        return [attach(self._schema.label(view), self.guarantee) for view in self._views]
+        return [self._series(view) for view in self._views]
 
     def marginal(self, attributes: Iterable[Hashable]) -> pd.Series:
         """Return the estimated probability of each combination of these attributes' values.
@@ -91,7 +92,7 @@ class Synopsis(Private):
         of more than 250,000 cells is refused.
         """
         table = self._answer(self._schema.check(attributes))
-        return attach(self._schema.label(table), self.guarantee)
+        return self._series(table)
 
     def intervals(self, attributes: Iterable[Hashable], confidence: float = 0.95) -> pd.DataFrame:
         """Return each cell of :meth:`marginal` as ``estimate``, in an interval ``low`` to ``high``.
@@ -140,6 +141,10 @@ class Synopsis(Private):
             estimate = np.where(np.isnan(estimate), first - second, estimate)
         return self._frame(fit, query[1:], estimate, low, high)
 
+    def _series(self, table: Table) -> pd.Series:
+        series = self._schema.label(table)
+        return attach(series.rename(self._mark) if self._mark else series, self.guarantee)
+
     def _answer(self, query: Attributes) -> Table:
         return answer(self._views, self._schema.sizes_of(query))
 
@@ -161,7 +166,9 @@ class Synopsis(Private):
     ) -> pd.DataFrame:
         columns = [estimate, np.minimum(low, estimate), np.maximum(high, estimate)]
         index = self._schema.label(Table(rows, estimate)).index
-        frame = pd.DataFrame(np.reshape(columns, (3, -1)).T, index, COLUMNS)
+        frame = pd.DataFrame(
+            np.reshape(columns, (3, -1)).T, index, pd.Index(COLUMNS, name=self._mark)
+        )
         frame.attrs["measured"] = fit.holds(tuple(a for a in fit.query if fit.sizes[a] > 1))
         return attach(frame, self.guarantee)
 

@@ -112,12 +112,17 @@ class Responses:
         """CALM's synopsis, which answers any query about the questions together."""
         if not isinstance(self._protocols[0], Calm):
             raise AttributeError("only a survey that uses Calm has a synopsis")
-        return self._protocols[0].estimate(self.tallies[0])
+        synopsis = self._protocols[0].estimate(self.tallies[0])
+        synopsis._mark = self._mark
+        return synopsis
+
+    @property
+    def _mark(self) -> str | None:
+        return "REHEARSAL" if self.guarantee.seeded else None
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
         """Give a table its guarantee. A rehearsal's says so in its corner, wherever it is shown."""
-        corner = "REHEARSAL" if self.guarantee.seeded else None
-        return attach(table.rename_axis(columns=corner), self.guarantee)
+        return attach(table.rename_axis(columns=self._mark), self.guarantee)
 
     def _check_names(self, questions: Any) -> list[str]:
         names = list(questions) if pd.api.types.is_list_like(questions) else [questions]

@@ -78,6 +78,18 @@ def test_only_codes_from_the_page_are_no_rehearsal():
     assert "REHEARSAL" in mixed.shares().to_html()
 
 
+def test_every_table_of_a_rehearsal_says_so(surveys):
+    synopsis = (
+        surveys["calm"].count(surveys["calm"].simulate(invented(surveys["calm"], 99))).synopsis
+    )
+    for table in (
+        synopsis.marginal("year"),
+        synopsis.tables[0],
+        synopsis.gaps("year", "cheated", ["no", "yes"]),
+    ):
+        assert "REHEARSAL" in str(table)
+
+
 def test_answers_follow_the_one_rule_of_spelling():
     survey = Survey(RandomizedResponse(1.0, ["No", "7"]), "?", title="May")
     assert survey.simulate([" no", "007", 7], rng=0) == survey.simulate(["No", "7", "7"], rng=0)
