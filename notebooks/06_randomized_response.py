@@ -79,6 +79,7 @@ import numpy as np
 import pandas as pd
 from dputil import datasets, plots
 from dputil.audit import epsilon_from_outputs
+from dputil.budget import format_loss
 from dputil.drawing import Drawing
 from dputil.local import RandomizedResponse
 from dputil.survey import Survey, coin_toss
@@ -246,7 +247,7 @@ plt.show()
 # %%
 p, q = 3 / 4, 1 / 4
 print(f"largest ratio: {p / q:.0f}")
-print(f"ε = {np.log(p / q):.2f}")
+print(f"ε = {format_loss(np.log(p / q), 2)}")  # a loss is rounded up
 
 # %% [markdown]
 # What does ε = 1.10 mean for Kai? Suppose that the dean starts by thinking that he cheated with
@@ -280,7 +281,7 @@ print(f"after a no:  {belief(0.2, q, p):.0%}")
 #
 # <details><summary>Answer</summary>
 #
-# Here $p = 5/6$ and $q = 1/6$. The ratio is 5, so $\varepsilon = \ln 5$, or about 1.6. The die
+# Here $p = 5/6$ and $q = 1/6$. The ratio is 5, so $\varepsilon = \ln 5$, or about 1.61. The die
 # protects her less than the two coins do.
 #
 # </details>
@@ -497,8 +498,8 @@ print(f"the library's margin: {1.96 * np.sqrt(survey.variance(1_000)):.1f}")
 from_yes = survey.randomize(["yes"] * 50_000, rng=rng)
 from_no = survey.randomize(["no"] * 50_000, rng=rng)
 bound = epsilon_from_outputs(from_yes, from_no)
-print(f"claimed ε: {survey.epsilon:.2f}")
-print(f"the audit finds at least: {bound:.2f}")
+print(f"claimed ε: {format_loss(survey.epsilon, 2)}")
+print(f"the audit finds at least: {format_loss(bound, 2, limit=True)}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -847,7 +848,7 @@ print(responses)
 
 # %% [markdown]
 # The 300 good codes count. The three bad replies are listed by their rows in the file, where the
-# header is row 1. The last line warns that these codes were made with a seed, so they protect nobody.
+# header is row 1. The first line says that this is a rehearsal: the codes came from `simulate`.
 # Now we ask for the shares, with their 95% intervals.
 
 # %%
@@ -934,7 +935,7 @@ for epsilon in [0, 5]:
 # At ε = 0, $p = q = 1/2$. The reports do not depend on the answers, so she learns nothing. The
 # estimate would divide by zero.
 #
-# At ε = 5, 99% of the reports are true. A "yes" raises her belief from 20% to 97%, so the
+# At ε = 5, 99% of the reports are true. A "yes" raises her belief from 20% to 97.4%, so the
 # report hardly protects him.
 #
 # </details>
@@ -943,7 +944,8 @@ for epsilon in [0, 5]:
 # @title Solution: the code
 weak = RandomizedResponse(5, ["no", "yes"])
 print(f"true reports: {weak.p:.0%}")
-print(f"belief after a yes: {belief(0.2, weak.p, weak.q):.0%}")
+after = 100 * belief(0.2, weak.p, weak.q)
+print(f"belief after a yes: {format_loss(after, 1)}%")
 
 # %% [markdown]
 # **2. Code.** The dean repeats the two-coin question every week for 15 weeks, with new coins and with
@@ -973,14 +975,15 @@ for truth in answers:
     weekly = [two_coins(truth, rng) for _ in range(15)]
     fresh.append(weekly.count(truth) >= 8)
     stored.append(weekly[0] == truth)
-print(f"new coins: {np.mean(fresh):.0%} right, ε = {15 * np.log(3):.1f}")
-print(f"stored: {np.mean(stored):.0%} right, ε = {np.log(3):.1f}")
+total, once = (format_loss(k * np.log(3), 1) for k in (15, 1))
+print(f"new coins: {np.mean(fresh):.0%} right, ε = {total}")
+print(f"stored: {np.mean(stored):.0%} right, ε = {once}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
     assert round(weak.p, 2) == 0.99
-    assert round(belief(0.2, weak.p, weak.q), 2) == 0.97
+    assert format_loss(after, 1) == "97.4"
     assert np.mean(fresh) > 0.96 and abs(np.mean(stored) - 0.75) < 0.05
 
 # %% [markdown]

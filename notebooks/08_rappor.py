@@ -75,6 +75,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import datasets, local, plots
+from dputil.budget import format_loss
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -287,7 +288,7 @@ chances.loc[[3, 5, 11, 12]].round(2)
 # %%
 print(f"Mateo's row:   {chances['ratio'].prod():.2f}")
 print(f"the worst row: {3**4}")
-print(f"ln of that:    {np.log(3**4):.2f}")
+print(f"ln of that:    {format_loss(np.log(3**4), 2)}")  # rounded up
 
 # %% [markdown]
 # Mateo's row has the ratio 0.11, or 1/9. By chance, it is nine times as likely under the quiz as
@@ -295,7 +296,7 @@ print(f"ln of that:    {np.log(3**4):.2f}")
 #
 # In the worst case, all four bits favor the same value, and the ratio is $3^4 = 81$. No saved row
 # can be more than 81 times as likely under one value as under another. That is differential
-# privacy with $\varepsilon = \ln 81 = 4.39$.
+# privacy with $\varepsilon = \ln 81$, which we round up to 4.40.
 #
 # The same argument works for any settings. Each filter has at most $h$ ones, so two filters differ
 # in at most $2h$ bits. Each of those bits has a ratio of at most $(1 - f/2)/(f/2)$. The logarithm
@@ -317,7 +318,7 @@ print(f"ln of that:    {np.log(3**4):.2f}")
 # <details><summary>Answer</summary>
 #
 # A bit flips with probability 0.1, so one bit's ratio is at most $0.9/0.1 = 9$. Two filters differ
-# in at most 2 bits, so $\varepsilon_\infty = 2 \ln 9 = 4.39$. The length does not matter, because
+# in at most 2 bits, so $\varepsilon_\infty = 2 \ln 9$, or 4.40 again. The length does not matter, because
 # the bits on which two filters agree give no hint.
 #
 # </details>
@@ -352,7 +353,8 @@ print(f"p = {p}, q = {q}")
 h = 2
 unlimited = 2 * h * np.log((1 - flip) / flip)
 one = h * np.log(p * (1 - q) / (q * (1 - p)))
-print(f"one report {one:.2f}, unlimited {unlimited:.2f}")
+print(f"one report {format_loss(one, 2)}")
+print(f"unlimited  {format_loss(unlimited, 2)}")
 
 # %% [markdown]
 # The library takes $\varepsilon_\infty$, the larger of the two, and works out $f$ from it. The
@@ -364,7 +366,8 @@ print(f"one report {one:.2f}, unlimited {unlimited:.2f}")
 materials = ["quiz", "forum", "withdrawal"]
 small = local.Rappor(unlimited, materials, bits=16, instantaneous=(0.5, 0.75))
 print(f"f = {small.f:.2f}")
-print(f"one report {small.epsilon_one:.2f}, unlimited {small.epsilon:.2f}")
+print(f"one report {format_loss(small.epsilon_one, 2)}")
+print(f"unlimited  {format_loss(small.epsilon, 2)}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -670,7 +673,7 @@ print(f"{typical} reports at ε = 3 cost ε = {3 * typical}")
 
 # %%
 ceiling = np.exp(3) / (np.exp(3) + K - 1)
-print(f"best possible success at ε = 3: {ceiling:.1%}")
+print(f"best possible success at ε = 3: {format_loss(100 * ceiling, 1)}%")
 
 # %% [markdown]
 # To memoize, we use a `RapporClient`. It stands for one device, and it keeps its permanent
@@ -1097,9 +1100,10 @@ flips["flip, two hashes"] = [
 flips["flip, one hash"] = [
     local.Rappor(e, domain, hashes=1).f / 2 for e in flips.index
 ]
-flips["ε of paper's flip, two hashes"] = 4 * np.log(
-    1 / flips["flip, paper"] - 1
-)
+losses = 4 * np.log(1 / flips["flip, paper"] - 1)
+flips["ε of paper's flip, two hashes"] = [
+    float(format_loss(loss, 3)) for loss in losses
+]
 flips.T.round(3)
 
 # %% tags=["remove-cell"]
@@ -1121,7 +1125,7 @@ with claims():
 # The paper's first number fits two hash functions, and its second fits one. No single setting gives
 # both. The second probably comes from pure-ldp, the library that the paper used. In version 1.2.0,
 # that library always assumes one hash function when it converts ε, and it rounds to exactly 0.075.
-# With two hash functions, that flip probability really means ε = 10. The paper warns that so little
+# With two hash functions, that flip probability really means ε = 10.05. The paper warns that so little
 # flipping protects almost nothing, and the warning is right.
 #
 # That version of pure-ldp also never turns a 1 into a 0, which voids its guarantee (see exercise 5).
@@ -1174,7 +1178,7 @@ print(f"video {video:.0f}, notes {notes:.0f}")
 #
 # <details><summary>Solution</summary>
 #
-# It doubles, from 4.39 to about 8.8, because two filters can now differ in eight bits instead of
+# It doubles, from 4.40 to about 8.8, because two filters can now differ in eight bits instead of
 # four. To keep the old guarantee, $f$ must rise. The library takes ε and works out $f$ itself, to
 # prevent this mistake.
 #

@@ -441,7 +441,7 @@ if passes("q2", "q3"):
 # %% [markdown] tags=["solution"]
 # **Marking guide.** One point each: prefers the yes-or-no question, from their errors; weighs the
 # margin at their ε against a share of about a fifth; gives the probability of a true report,
-# $e^\varepsilon/(e^\varepsilon+1)$; multiplies the odds of 1 to 4 by $e^\varepsilon$ (40% at ε = 1,
+# $e^\varepsilon/(e^\varepsilon+1)$; multiplies the odds of 1 to 4 by $e^\varepsilon$ (41% at ε = 1,
 # 65% at ε = 2) and doesn't promise anonymity.
 
 # %% [markdown]
