@@ -169,8 +169,9 @@ def positions(domain: pd.Index, values: Values) -> np.ndarray:
         return np.asarray(values, dtype=np.intp)
     column = as_column(values, "values")
     found = np.full(len(column), -1)
-    if column.inferred_type == domain.inferred_type in ("string", "integer"):
-        found = domain.get_indexer(column)  # quicker, for the values that are spelled as listed
+    if domain.inferred_type == "string" or column.dtype.kind == domain.dtype.kind == "i":
+        with suppress(TypeError):  # quicker, for the values that are spelled as listed
+            found = domain.get_indexer(column)
     if (others := found < 0).any():
         found[others] = places(domain, column[others])
     problem = "a value that is missing or not in the domain"

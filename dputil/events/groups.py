@@ -37,7 +37,7 @@ class Grouping:
     @classmethod
     def check(cls, by: By, domain: Domain | None) -> Grouping:
         """Return the checked settings. No record is read."""
-        columns = list(by) if isinstance(by, list) else [by]
+        columns = list(by) if isinstance(by, list | tuple) else [by]
         named = all(isinstance(name, Hashable) for name in columns)
         if not (columns and named and len(set(columns)) == len(columns)):
             raise ValueError(

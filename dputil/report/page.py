@@ -136,7 +136,10 @@ def _details(say: _Words, release: Release) -> dict[str, str]:
     return {
         "guarantee": say("guarantee", epsilon=format_loss(guarantee.epsilon)),
         "spent": total,
-        "who": say("who", twice=format_loss(2 * guarantee.epsilon)),
+        "who": say(
+            "who_row" if guarantee.unit == "row" else "who",
+            twice=format_loss(2 * guarantee.epsilon),
+        ),
         "assumes": (say("rows_assumed") if guarantee.unit == "row" else rows) + say("assumes"),
         "divided": divided,
         "public": say("public") + say("comma").join(scales) + say("public_clipping"),

@@ -104,8 +104,8 @@ def _released_rows(result: Release, frame: pd.DataFrame, what: str) -> pd.DataFr
             if all(key in place for key in wanted):
                 return whole.iloc[[place[key] for key in wanted]].set_axis(frame.index)
     raise ValueError(
-        f"{what} was not read from this release, or was changed, so the page's guarantee would not "
-        "cover it: use rows of the result's counts, shares, means or gaps"
+        f"{what} was not read from this release, or was changed in its numbers or labels, so the "
+        "page's guarantee would not cover it: use rows of its counts, shares, means or gaps"
     )
 
 
