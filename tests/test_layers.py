@@ -34,6 +34,10 @@ LAYERS = MECHANISMS | {
     "plots": {"_slider", "datasets"},
     "drawing": {"plots"},
     "notebook": {"plots"},
+    "loading": {"local", "marginals"},
+    "upgrade": set(MECHANISMS),
+    "__init__": {"loading"},
+    "__main__": {"upgrade"},
 }
 HOMES = {
     r"Geometric\(|floor\(rng\.exponential": "core/noise.py",
@@ -67,13 +71,14 @@ def loaded_by(modules):
 
 
 def test_every_part_has_a_layer():
-    assert {part_of(path) for path in ROOT.rglob("*.py")} == {"__init__", *LAYERS}
+    assert {part_of(path) for path in ROOT.rglob("*.py")} == set(LAYERS)
 
 
 @pytest.mark.parametrize("part", LAYERS)
 def test_a_part_imports_only_what_lies_below_it(part):
     for path in ROOT.rglob("*.py"):
-        if part_of(path) == part:
+        # An old pickle asks `upgrade` for its changes as it opens.
+        if part_of(path) == part and path != ROOT / "core" / "pickles.py":
             assert set(imported_parts(path)) <= {part, "core", *LAYERS[part]}, path
 
 

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
+
+from dputil.core.codec import stored_as
+from dputil.core.pickles import Versioned
+from dputil.core.saving import Saveable
 
 if TYPE_CHECKING:
     from dputil.core.guarantee import Guarantee
 
 
-class Bounds(tuple[float, float]):
+@stored_as("stats.Bounds")
+class Bounds(Versioned, Saveable, tuple[float, float]):
     """A tuple ``(lower, upper)`` with the ``guarantee`` of its choice. It may be published.
 
     A release that is given this object adds that cost to its own guarantee, and to its ledger if
@@ -18,11 +22,23 @@ class Bounds(tuple[float, float]):
     bounds.
     """
 
+    _attached = True
     guarantee: Guarantee
-    limits: tuple[float, float] = (-math.inf, math.inf)
+    limits: tuple[float, float]
     """The public limits that it was chosen within."""
-    identifier: str = ""
+    identifier: str
     """What a ledger knows this choice by."""
+
+    def _to_parts(self) -> dict[str, Any]:
+        return {"ends": tuple(self), "limits": self.limits, "identifier": self.identifier}
+
+    @classmethod
+    def _from_parts(
+        cls, ends: tuple[float, float], limits: tuple[float, float], identifier: str
+    ) -> Self:
+        bounds = cls(ends)
+        bounds.limits, bounds.identifier = limits, identifier
+        return bounds
 
 
 def chosen_among(bounds: Iterable[tuple[float, float]]) -> list[Bounds]:

@@ -1,4 +1,4 @@
-"""What a result promises each person in the data, and how a result carries that promise."""
+"""What a result promises each person in the data."""
 
 from __future__ import annotations
 
@@ -6,25 +6,20 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from numbers import Real
-from typing import Any, Literal, Self, TypeVar
-
-import numpy as np
+from typing import Literal
 
 from dputil.core.checks import check_choice, check_epsilon
+from dputil.core.codec import stored_as
+from dputil.core.pickles import Versioned
 from dputil.core.rounding import format_loss
 
 Neighbors = Literal["add/remove", "replace"]
 NEIGHBORS = ("add/remove", "replace")
-FORMAT = 4
-"""The version of what this release pickles and saves.
-
-Version 1 wrote no number. From version 3 a synopsis holds the noisy tables behind its intervals.
-From version 4 a guarantee names its caps, and a plan may allow for several rows of one student.
-"""
 
 
+@stored_as("Guarantee")
 @dataclass(frozen=True)
-class Guarantee:
+class Guarantee(Versioned):
     """A claim of differential privacy, with all that is needed to judge it. Print it to read it.
 
     It is the claim of the mathematics. Samplers have a fixed precision, so outputs far out in the
@@ -153,73 +148,3 @@ def joined(texts: Iterable[str]) -> str:
 def any_seeded(*flags: bool | None) -> bool | None:
     """Say whether any part of a result was seeded, or ``None`` if that can't be known."""
     return True if any(flags) else None if None in flags else False
-
-
-def check_format(version: int, what: str) -> None:
-    """Refuse what a later release has stored."""
-    if version > FORMAT:
-        raise ValueError(f"{what} is in format {version}, which needs a newer dputil")
-
-
-Result = TypeVar("Result")
-
-
-def attach(result: Result, guarantee: Guarantee | None) -> Result:
-    """Give a result its ``guarantee``, and return it.
-
-    A pandas object does not hand it on to what is computed from it, which may mix in true data.
-    """
-    object.__setattr__(result, "guarantee", guarantee)
-    return result
-
-
-class Private:
-    """A result that carries a ``guarantee``, which is ``None`` if it is not known.
-
-    The guarantee is not one of the result's fields, so it stays out of comparisons and tables.
-    """
-
-    __slots__ = ("guarantee",)
-    guarantee: Guarantee | None
-
-    def __new__(cls, *arguments: Any, **options: Any) -> Self:
-        return attach(super().__new__(cls), None)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_format": FORMAT, "guarantee": self.guarantee}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        fields = dict(state)
-        check_format(fields.pop("_format", 1), f"this {type(self).__name__}")
-        guarantee = fields.pop("guarantee", None)
-        vars(self).update(fields)
-        attach(self, guarantee or self._implied_guarantee())
-
-    def _implied_guarantee(self) -> Guarantee | None:
-        """Return what the fields alone show, for a pickle of format 1."""
-        return None
-
-
-class PrivateArray(np.ndarray):
-    """An array of private results. Slices keep the ``guarantee``, and arithmetic drops it."""
-
-    guarantee: Guarantee | None
-
-    def __array_finalize__(self, source: Any) -> None:
-        vars(self).update(vars(source) if isinstance(source, PrivateArray) else {"guarantee": None})
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return np.asarray(array)[()] if return_scalar else np.asarray(array)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore_array, (FORMAT, type(self), np.asarray(self), vars(self))
-
-    def __repr__(self) -> str:
-        return repr(np.asarray(self))
-
-
-def _restore_array(version: int, kind: type, entries: np.ndarray, labels: dict) -> np.ndarray:
-    check_format(version, "this array")
-    array: np.ndarray = entries.view(kind)
-    vars(array).update(labels)
-    return array

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dputil.core.guarantee import Private
+from dputil.core.codec import stored_as
+from dputil.core.results import Private
 
 BETA = 0.05
 COLUMNS = ["estimate", "low", "high"]
 """The columns of every table of estimates."""
 
 
+@stored_as("Interval")
 @dataclass(frozen=True)
 class Interval(Private):
     """An ``estimate``, a confidence interval from ``low`` to ``high``, and their ``guarantee``."""

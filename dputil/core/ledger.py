@@ -327,7 +327,7 @@ def _entry(contents: Contents, what: str, cost: Guarantee, identifier: str) -> E
 
 
 def _each_once(chosen: Iterable[Bounds]) -> Iterable[Bounds]:
-    return {bounds.identifier or id(bounds): bounds for bounds in chosen}.values()
+    return {bounds.identifier: bounds for bounds in chosen}.values()
 
 
 def overspent(entries: list[Entry], budget: Guarantee) -> bool:

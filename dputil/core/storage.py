@@ -33,3 +33,17 @@ def replace_json(path: Path, content: Any, *, secret: bool = False) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def write_new(path: str | os.PathLike[str], content: bytes) -> Path:
+    """Write a file that must not exist yet. If that fails, no part of it is left."""
+    target = Path(path).expanduser()
+    with target.open("xb") as file:
+        try:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        except OSError:
+            target.unlink()
+            raise
+    return target

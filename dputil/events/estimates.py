@@ -8,20 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from dputil.core.guarantee import Guarantee, attach
+from dputil.core.guarantee import Guarantee
 from dputil.core.interval import BETA, COLUMNS
+from dputil.core.results import attach
 
 
-class Estimates(pd.DataFrame):
-    """A DataFrame with a ``guarantee``, which it keeps in a pickle and hands to no other frame."""
-
-    _metadata = ["guarantee"]
-    guarantee: Guarantee
-
-
-def as_table(rows: np.ndarray, index: pd.Index, guarantee: Guarantee) -> Estimates:
+def as_table(rows: np.ndarray, index: pd.Index, guarantee: Guarantee) -> pd.DataFrame:
     """Label rows of (estimate, low, high)."""
-    return attach(Estimates(rows, index=index, columns=COLUMNS), guarantee)
+    return attach(pd.DataFrame(rows, index=index, columns=COLUMNS), guarantee)
 
 
 def deviation(epsilon: float, draws: ArrayLike = 1) -> np.ndarray:

@@ -38,7 +38,7 @@ from dputil.core.ledger import Ledger, charge
 from dputil.core.noise import WIDEST, check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator
 from dputil.events.discovery import discover, threshold
-from dputil.events.estimates import Estimates, as_table, with_margin
+from dputil.events.estimates import as_table, with_margin
 from dputil.events.groups import By, Domain, Grouping
 from dputil.events.log import Log, read
 
@@ -302,6 +302,6 @@ class _Query:
 
     def table(
         self, rows: np.ndarray, records: Log, shown: np.ndarray, guarantee: Guarantee
-    ) -> Estimates:
+    ) -> pd.DataFrame:
         index = self.grouping.index([records.labels[place] for place in np.flatnonzero(shown)])
         return as_table(rows[shown], index, guarantee)

@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_count, check_epsilon
-from dputil.core.guarantee import Guarantee, attach, counted
+from dputil.core.guarantee import Guarantee, counted
 from dputil.core.inputs import check_frame, column_of
 from dputil.core.intake import Reader, Rules, Unlisted
 from dputil.core.interval import Interval
@@ -28,6 +28,7 @@ from dputil.core.ledger import BudgetError, Ledger, charge, check_ledger
 from dputil.core.ledger_file import new_identifier
 from dputil.core.noise import check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
 from dputil.core.storage import lock
 from dputil.events import tree
 from dputil.events.estimates import as_table, deviation, with_margin

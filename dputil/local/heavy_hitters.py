@@ -16,9 +16,9 @@ from scipy import special
 
 from dputil.core.categories import Values, as_column
 from dputil.core.checks import check_count, check_epsilon, check_probability
-from dputil.core.guarantee import attach
 from dputil.core.inputs import stop_at
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
 from dputil.local._fast import count_support
 from dputil.local.local_hashing import BucketHash, binary_digits
 from dputil.local.reports import Protocol, Reports, check_batch, check_range, check_reports

@@ -19,8 +19,8 @@ import pandas as pd
 
 from dputil.core.categories import Values, check_domain, positions
 from dputil.core.checks import check_count, check_epsilon, check_limit
-from dputil.core.guarantee import attach
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
 from dputil.local.reports import Protocol, Reports, check_batch
 from dputil.local.tally import Tally, check_tally
 

@@ -24,8 +24,10 @@ import pandas as pd
 from dputil.core.categories import Values, check_domain, positions
 from dputil.core.checks import check_count, check_probability
 from dputil.core.coins import flip_probability
-from dputil.core.guarantee import Guarantee, attach
+from dputil.core.guarantee import Guarantee
+from dputil.core.pickles import Versioned
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
 from dputil.core.settings import FixedSettings
 from dputil.local import _hashed_bits as hashed
 from dputil.local._fast import toss, toss_into
@@ -234,7 +236,7 @@ class Rappor(FrequencyOracle):
         return Decoder(self.bloom_filters(), tally.counts, self.p, self.q).non_negative_counts()
 
 
-class RapporClient(FixedSettings):
+class RapporClient(FixedSettings, Versioned):
     """One student's device, which keeps its cohort and memoizes its permanent responses.
 
     However often it reports one unchanging value, the loss is at most ``epsilon_unlimited``. That
@@ -256,8 +258,7 @@ class RapporClient(FixedSettings):
     """
 
     _changeable = ("cohort",)
-    # Whether any report so far was seeded. A client pickled in format 1 did not record it.
-    _seeded: bool | None = None
+    _seeded: bool | None  # whether any report so far was seeded, if that is known
 
     def __init__(self, oracle: Rappor, rng: Seed = None) -> None:
         if not isinstance(oracle, Rappor):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import io
 import json
 import operator
 import os
@@ -16,9 +17,12 @@ import pandas as pd
 from dputil.core.categories import all_below
 from dputil.core.cautions import warn
 from dputil.core.checks import check_limit
-from dputil.core.guarantee import FORMAT, Guarantee, PrivateArray, any_seeded, attach, check_format
+from dputil.core.guarantee import Guarantee, any_seeded
 from dputil.core.inputs import unmasked
+from dputil.core.pickles import FORMAT, check_format
+from dputil.core.results import PrivateArray, attach
 from dputil.core.settings import FixedSettings
+from dputil.core.storage import write_new
 from dputil.local import codes, saved
 from dputil.local.layouts import CalmLayout, Layout, layout_of
 
@@ -43,12 +47,13 @@ class Reports(PrivateArray):
 
     protocol: str | None = None
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the reports and their protocol to a new file, in NumPy's ``.npz`` format."""
         guarantee = self.guarantee and dataclasses.asdict(self.guarantee)
         header = {"version": FORMAT, "protocol": self.protocol, "guarantee": guarantee}
-        with open(path, "xb") as file:
-            np.savez_compressed(file, reports=np.asarray(self), header=json.dumps(header))
+        content = io.BytesIO()
+        np.savez_compressed(content, reports=np.asarray(self), header=json.dumps(header))
+        return write_new(path, content.getvalue())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Reports:

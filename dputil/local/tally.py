@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from dputil.core.guarantee import Guarantee, Private, attach
+from dputil.core.codec import stored_as
+from dputil.core.results import Private, attach
 from dputil.local.reports import pooled
 
 
+@stored_as("local.Tally")
 @dataclass(frozen=True, eq=False)
 class Tally(Private):
     """The sum of some reports. Add tallies with ``+`` or ``sum``; they can be pickled.
@@ -50,11 +51,6 @@ class Tally(Private):
             return NotImplemented
         same_reports = self.n == other.n and np.array_equal(self.counts, other.counts)
         return self.protocol == other.protocol and same_reports
-
-    def _implied_guarantee(self) -> Guarantee | None:
-        named = re.match(r"\w+\(epsilon=([^,]+),", self.protocol)
-        unit = "student" if self.protocol.startswith("Calm(") else "value"
-        return Guarantee(float(named[1]), 0.0, unit, "replace", "local", None) if named else None
 
 
 def check_tally(tally: Tally, protocol: str) -> None:

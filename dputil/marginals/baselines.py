@@ -18,9 +18,10 @@ import pandas as pd
 from scipy.linalg import hadamard
 
 from dputil.core.checks import check_count, check_epsilon
-from dputil.core.guarantee import Guarantee, Private, attach
+from dputil.core.guarantee import Guarantee
 from dputil.core.progress import progress
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import Private, attach
 from dputil.local import RandomizedResponse, project_counts
 from dputil.marginals.calm import choose_oracle
 from dputil.marginals.schema import Domains, Schema

@@ -25,8 +25,8 @@ from dputil.core.checks import (
     check_limit,
     check_probability,
 )
-from dputil.core.guarantee import attach
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
 from dputil.local import FrequencyOracle, RandomizedResponse, Tally, UnaryEncoding
 from dputil.local.reports import Protocol, Reports, check_batch, check_range
 from dputil.local.tally import check_tally

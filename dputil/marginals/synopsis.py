@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_probability
-from dputil.core.guarantee import Private, attach
 from dputil.core.interval import COLUMNS
+from dputil.core.results import Private, attach
 from dputil.marginals.intervals import cell_limits, gap_limits
 from dputil.marginals.measurements import Measurement
 from dputil.marginals.schema import Schema
@@ -59,7 +59,6 @@ class Synopsis(Private):
     Its ``guarantee`` is that of the reports, and covers every answer that it gives.
     """
 
-    _measurements: Sequence[Measurement] = ()  # Pickles of formats 1 and 2 have none.
     _mark: str | None = None  # A survey's rehearsal puts a word on every table.
 
     def __init__(

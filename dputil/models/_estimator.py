@@ -14,9 +14,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
-from dputil.core.guarantee import FORMAT, Guarantee, check_format
+from dputil.core.guarantee import Guarantee
 from dputil.core.inputs import check_frame, in_order
 from dputil.core.intake import Outside, Reader, Records, Rules, Unlisted
+from dputil.core.pickles import FORMAT, current_state
 from dputil.core.randomness import generator
 from dputil.core.schema import Schema
 from dputil.models._encoding import Encoding
@@ -31,11 +32,6 @@ from dputil.models._features import (
 from dputil.models._labels import as_labels, public_classes
 from dputil.models._records import read_records
 from dputil.models._seeds import OwnSeeds, derive
-
-# What the pickles of earlier releases may lack.
-_SETTINGS = dict.fromkeys(["ledger", "columns", "bounds", "student", "max_rows"])
-_RULES = {"unlisted": "stop", "outside": "stop"}
-_FITTED = dict.fromkeys(["encoding_", "bounds_"])
 
 
 class PrivateClassifier(ClassifierMixin, BaseEstimator):
@@ -127,10 +123,6 @@ class PrivateClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"X has {frame.shape[1]} features, and fit had {self.n_features_in_}")
         return features_to_predict(frame, self.bounds_)
 
-    def _implied_guarantee(self) -> Guarantee:
-        """Return what a fitted model's own attributes show, for a pickle of format 1."""
-        raise NotImplementedError
-
     def _seeds_for_a_copy(self) -> OwnSeeds | None:
         state = self.random_state
         if state is None:
@@ -156,15 +148,7 @@ class PrivateClassifier(ClassifierMixin, BaseEstimator):
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        fitted = "classes_" in state
-        fields: dict[str, Any] = _SETTINGS | _RULES | (_FITTED if fitted else {}) | state
-        version = fields.pop("_format", 1)
-        check_format(version, f"this {type(self).__name__}")
-        super().__setstate__(fields)
-        if version == 1 and fitted:
-            self.guarantee_ = self._implied_guarantee()
-        if self.__sklearn_is_fitted__():  # Earlier releases stored the seed.
-            self.random_state = None
+        super().__setstate__(current_state(self, state))
 
 
 def _named(columns: pd.Index | list[Hashable]) -> bool:

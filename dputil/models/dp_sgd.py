@@ -245,9 +245,6 @@ class DPSGDClassifier(PrivateClassifier):
         for theta in self.checkpoints_[1:]:
             yield self.classes_[self._network.logits(theta, rows).argmax(axis=1)]
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"average": 0.0} | state)
-
     def _features(self, X: ArrayLike) -> NDArray:
         return rescale(super()._features(X), self.bounds_)
 
@@ -255,9 +252,6 @@ class DPSGDClassifier(PrivateClassifier):
         public = "the columns, the classes and the settings, including n_students"
         seeded = self.random_state is not None
         return Guarantee(epsilon, self.delta, "row", seeded=seeded, public=public)
-
-    def _implied_guarantee(self) -> Guarantee:
-        return self._guarantee(self.epsilon_)
 
     def _clip_norm(self, noise_multiplier: float) -> float:
         if noise_multiplier == 0 and self.clip_norm == math.inf:

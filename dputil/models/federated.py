@@ -30,13 +30,15 @@ from scipy import special
 
 from dputil.core.categories import places
 from dputil.core.checks import check_choice, check_count, check_epsilon, check_positive
+from dputil.core.codec import stored_as
 from dputil.core.coins import flip_probability
-from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors, Private, PrivateArray, attach
+from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors
 from dputil.core.inputs import as_numbers, column_names, in_order, stop_at
 from dputil.core.intake import Outside, Records, Rules, Unlisted
 from dputil.core.ledger import Ledger, charge
 from dputil.core.progress import progress
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import Private, PrivateArray, attach
 from dputil.models import _privunit
 from dputil.models._features import (
     LARGEST,
@@ -55,6 +57,7 @@ from dputil.models.accounting import noise_for_epsilon
 Floats = NDArray[np.float64]
 
 
+@stored_as("models.FederatedModel")
 @dataclass(frozen=True)
 class FederatedModel(Private):
     """A logistic regression with weights ``theta``, and the ``epsilon`` and ``delta`` it cost.
@@ -91,11 +94,6 @@ class FederatedModel(Private):
         labels = places([0, 1], as_labels(y, len(guesses)))
         stop_at(labels < 0, "y", "a label that is not 0 or 1", "Correct them, or leave them out")
         return float(np.mean(guesses == labels))
-
-    def _implied_guarantee(self) -> Guarantee:
-        if self.delta:
-            return Guarantee(self.epsilon, self.delta, "row", "replace", seeded=None)
-        return Guarantee(self.epsilon, neighbors="replace", model="local", seeded=None)
 
 
 def student_gradients(theta: Floats, X: Floats, y: Floats, clip: float = math.inf) -> Floats:

@@ -20,11 +20,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dputil.core.checks import check_choice, check_epsilon
-from dputil.core.guarantee import Guarantee, PrivateArray, attach
+from dputil.core.guarantee import Guarantee
 from dputil.core.inputs import as_numbers
 from dputil.core.ledger import Ledger, charge
 from dputil.core.noise import check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import PrivateArray, attach
 from dputil.core.selection import choose_each
 
 LEAF_RULES = ("noisy_counts", "permute_and_flip", "exponential", "smooth")

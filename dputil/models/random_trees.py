@@ -7,7 +7,6 @@ not.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Hashable, Iterable
 from typing import Self
 
@@ -15,7 +14,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dputil.core.checks import check_count
-from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Unlisted
 from dputil.core.ledger import Ledger
 from dputil.core.noise import check_noise
@@ -191,10 +189,6 @@ class RandomTrees(PrivateClassifier):
         for tree, votes in enumerate(progress(self.votes_, "Asking the trees")):
             total += votes[_find_leaves(rows, tree, self.features_, self.thresholds_)]
         return total / len(self.votes_)
-
-    def _implied_guarantee(self) -> Guarantee:
-        epsilon = math.inf if self.leaf_rule == "smooth" else self.epsilon
-        return Guarantee(epsilon, unit="row", seeded=self.random_state is not None)
 
 
 def _random_splits(

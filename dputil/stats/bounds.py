@@ -20,12 +20,13 @@ from numpy.typing import ArrayLike, NDArray
 from dputil.core.bounds import Bounds
 from dputil.core.categories import as_column
 from dputil.core.checks import check_bounds, check_choice, check_epsilon
-from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors, attach
+from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors
 from dputil.core.inputs import as_entries
 from dputil.core.intake import Outside, Rules, Unlisted, admit
 from dputil.core.ledger import Ledger, editing, pay
 from dputil.core.ledger_file import new_identifier
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
 from dputil.core.selection import choose_each
 from dputil.stats._ranges import count_outside, halvings_up_to, sliding
 

@@ -12,10 +12,13 @@ import scipy.optimize
 import scipy.special
 from numpy.typing import ArrayLike
 
-from dputil.core.guarantee import Guarantee, Private, attach
+from dputil.core.codec import stored_as
+from dputil.core.guarantee import Guarantee
+from dputil.core.results import Private, attach
 from dputil.stats._passes import Estimates
 
 
+@stored_as("stats.Regression")
 @dataclass(frozen=True, eq=False, repr=False)
 class Regression(Private):
     """A fitted regression. Print it for a table, with its ``guarantee``.

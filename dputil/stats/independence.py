@@ -17,17 +17,20 @@ import pandas as pd
 import scipy.stats
 
 from dputil.core.checks import check_epsilon
-from dputil.core.guarantee import Guarantee, Private, attach
+from dputil.core.codec import stored_as
+from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Rules, Unlisted, admit
 from dputil.core.ledger import Ledger
 from dputil.core.noise import add_geometric, check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator, legacy_state
+from dputil.core.results import Private, attach
 from dputil.core.schema import Schema, check_cells, split_schema
 
 MAX_CELLS = 2_500
 _SIMULATIONS = 1_999
 
 
+@stored_as("stats.ChiSquare")
 @dataclass(frozen=True, eq=False)
 class ChiSquare(Private):
     """A test's ``statistic`` and ``pvalue``, the noisy ``counts``, and their ``guarantee``.

@@ -12,11 +12,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dputil.core.checks import check_probability
-from dputil.core.guarantee import Guarantee, Neighbors, Private, attach
+from dputil.core.codec import stored_as
+from dputil.core.guarantee import Guarantee, Neighbors
 from dputil.core.intake import Outside
 from dputil.core.interval import Interval
 from dputil.core.ledger import Ledger
 from dputil.core.randomness import Seed
+from dputil.core.results import Private, attach
 from dputil.stats.release import list_groups, release_groups
 from dputil.stats.summary import (
     Summary,
@@ -31,6 +33,7 @@ _SIMULATIONS = 3_999
 _SIMULATION_SEED = 0
 
 
+@stored_as("stats.Comparison")
 @dataclass(frozen=True)
 class Comparison(Private):
     """Two groups compared. Nothing read from it costs any more ε.
@@ -87,6 +90,7 @@ class Comparison(Private):
         return attach(interval, self.guarantee)
 
 
+@stored_as("stats.Anova")
 @dataclass(frozen=True)
 class Anova(Private):
     """Several groups compared.

@@ -27,12 +27,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from dputil.core.bounds import chosen_among
 from dputil.core.checks import check_bounds, check_choice, check_epsilon
-from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors, attach
+from dputil.core.codec import stored_as
+from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors
 from dputil.core.inputs import as_entries
 from dputil.core.intake import Outside, Reader, Rules
 from dputil.core.ledger import Ledger, charge
 from dputil.core.noise import add_geometric, check_noise
 from dputil.core.randomness import Seed, legacy_state
+from dputil.core.results import attach
+from dputil.core.saving import Saveable
 from dputil.stats.summary import Summary
 
 # A step is about a millionth of the noise's scale. A coarser grid would bias the sums of a large
@@ -45,10 +48,19 @@ _PUBLIC = {
 }
 
 
-class Summaries(tuple[Summary, ...]):
+@stored_as("stats.Summaries")
+class Summaries(Saveable, tuple[Summary, ...]):
     """A tuple with a :class:`Summary` for each group, and one ``guarantee`` for them all."""
 
+    _attached = True
     guarantee: Guarantee
+
+    def _to_parts(self) -> dict[str, list[Summary]]:
+        return {"groups": list(self)}
+
+    @classmethod
+    def _from_parts(cls, groups: list[Summary]) -> Summaries:
+        return cls(groups)
 
 
 def summarize(

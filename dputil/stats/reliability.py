@@ -25,12 +25,14 @@ import pandas as pd
 import scipy.special
 
 from dputil.core.checks import check_epsilon, check_limit, check_probability
-from dputil.core.guarantee import Guarantee, Private, attach
+from dputil.core.codec import stored_as
+from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Rules, Unlisted, admit
 from dputil.core.interval import COLUMNS, Interval
 from dputil.core.ledger import Ledger
 from dputil.core.progress import progress
 from dputil.core.randomness import Seed, generator, legacy_state
+from dputil.core.results import Private, attach
 from dputil.core.schema import Schema, split_schema
 from dputil.stats import _sums
 
@@ -39,6 +41,7 @@ _SECOND_SHARE = 0.15
 _BATCHES = 64  # A fixed number, so that the progress bar says nothing about the students.
 
 
+@stored_as("stats.Covariance")
 @dataclass(frozen=True, eq=False)
 class Covariance(Private):
     """A covariance matrix and what follows from it, all under one ``guarantee``.

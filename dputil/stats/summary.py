@@ -23,8 +23,9 @@ from numpy.typing import NDArray
 from scipy import optimize, special
 
 from dputil.core.checks import check_probability
-from dputil.core.guarantee import Private, attach
+from dputil.core.codec import stored_as
 from dputil.core.interval import Interval
+from dputil.core.results import Private, attach
 
 # A grid over the exponential distribution with mean 1, and the probability of each point.
 _POINTS = np.exp(np.arange(-12, 4.5, 0.5))
@@ -35,6 +36,7 @@ _WEIGHTS = _POINTS * np.exp(-_POINTS) / np.sum(_POINTS * np.exp(-_POINTS))
 _MARGIN = 1.0
 
 
+@stored_as("stats.Summary")
 @dataclass(frozen=True)
 class Summary(Private):
     """What :func:`summarize` releases about one group. All of it may be published.

@@ -14,8 +14,9 @@ import pandas as pd
 from scipy import special
 
 from dputil.core.checks import check_probability
-from dputil.core.guarantee import Guarantee, attach
+from dputil.core.guarantee import Guarantee
 from dputil.core.interval import COLUMNS
+from dputil.core.results import attach
 from dputil.gradebook.cells import some_rows
 from dputil.local import Tally
 from dputil.marginals import Calm, Synopsis

@@ -22,11 +22,12 @@ import pandas as pd
 
 from dputil.core.bounds import chosen_among
 from dputil.core.checks import shown
-from dputil.core.guarantee import Guarantee, attach
+from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Records, Rules, Unlisted, admit
 from dputil.core.ledger import Ledger
 from dputil.core.noise import geometric_noise
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
 from dputil.tables.estimator import Noisy
 from dputil.tables.layout import Table
 from dputil.tables.plan import PUBLIC, Plan

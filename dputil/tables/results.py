@@ -11,9 +11,9 @@ import pandas as pd
 
 from dputil.core.categories import places
 from dputil.core.checks import check_choice
-from dputil.core.guarantee import Private, attach
 from dputil.core.inputs import as_numbers
 from dputil.core.interval import COLUMNS
+from dputil.core.results import Private, attach
 from dputil.core.schema import encode
 from dputil.tables import intervals
 from dputil.tables.estimator import Noisy

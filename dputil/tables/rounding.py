@@ -17,8 +17,8 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from dputil.core.checks import check_limit
-from dputil.core.guarantee import attach
 from dputil.core.progress import progress
+from dputil.core.results import attach
 from dputil.tables.layout import Layout, Names, Table
 from dputil.tables.results import Release
 

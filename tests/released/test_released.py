@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from dputil import local, stats
-from dputil.core.guarantee import FORMAT
+from dputil.core.pickles import FORMAT
 from tests.released import samples
 
 READINGS = json.loads((samples.FOLDER / "readings.json").read_text())

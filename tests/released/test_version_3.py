@@ -11,6 +11,7 @@ import pytest
 from dputil import events, report, survey
 from dputil.budget import BudgetError, Guarantee, Ledger, statement
 from dputil.local import Reports
+from dputil.upgrade import unpickle
 from tests.released import samples
 from tests.released.readings import DAYS, PUPILS, read
 
@@ -26,7 +27,7 @@ def same(thing, name):
 
 @pytest.fixture(scope="module")
 def stored():
-    return pickle.loads((FOLDER / "objects.pickle").read_bytes())
+    return unpickle(FOLDER / "objects.pickle")
 
 
 @pytest.fixture
