@@ -40,8 +40,8 @@ LAYERS = MECHANISMS | {
     "__main__": {"upgrade"},
 }
 HOMES = {
-    r"Geometric\(|floor\(rng\.exponential": "core/noise.py",
-    r"Exponential\(|rng\.gumbel": "core/selection.py",
+    r"floor\(rng\.exponential": "core/noise.py",
+    r"rng\.gumbel": "core/selection.py",
     r"2\S*\*\*-?50": "core/coins.py",
     r"def keep_at_most|cumcount\(": "core/capping.py",
     r"AESCounter": "core/randomness.py",

@@ -9,10 +9,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from diffprivlib.mechanisms import Geometric
 from numpy.typing import ArrayLike, NDArray
-
-from dputil.core.progress import progress
 
 WIDEST = 1e10
 """The largest scale of noise, in whole steps. A draw takes 53 random bits, so each probability is
@@ -27,9 +24,9 @@ def check_noise(epsilon: float, sensitivity: int = 1, rule: str = "epsilon must 
 
 
 def add_geometric(
-    counts: ArrayLike, epsilon: float, state: np.random.RandomState, sensitivity: int = 1
+    counts: ArrayLike, epsilon: float, rng: np.random.Generator, sensitivity: int = 1
 ) -> NDArray[np.float64]:
-    """Return whole-number counts with diffprivlib's noise in every cell.
+    """Return whole-number counts with noise in every cell.
 
     This is ε-private if one student changes all the counts together by at most ``sensitivity``.
     """
@@ -37,13 +34,13 @@ def add_geometric(
     if epsilon == math.inf:
         return table.astype(float)
     check_noise(epsilon, sensitivity)
-    mechanism = Geometric(epsilon=epsilon, sensitivity=sensitivity, random_state=state)
-    cells = [mechanism.randomise(cell) for cell in progress(table.ravel().tolist(), "Adding noise")]
-    return np.array(cells, dtype=float).reshape(table.shape)
+    # The sum is made in whole numbers, and only then rounded to a float.
+    noise = geometric_noise(table.shape, epsilon / sensitivity, rng).astype(np.int64)
+    return np.asarray(table + noise, dtype=float)
 
 
 def geometric_noise(shape: tuple[int, ...], epsilon: float, rng: np.random.Generator) -> NDArray:
-    """Draw the same noise, for sensitivity 1, in one step: a forest has millions of counts."""
+    """Draw the noise for sensitivity 1. It has the distribution of diffprivlib's ``Geometric``."""
     check_noise(epsilon)
     # An exponential rounded down is geometric, and two of those differ by a two-sided geometric.
     up, down = np.floor(rng.exponential(1 / epsilon, size=(2, *shape)))

@@ -28,10 +28,4 @@ def generator(rng: Seed | np.random.RandomState = None) -> np.random.Generator:
     return np.random.default_rng(rng)
 
 
-def legacy_state(rng: Seed = None) -> np.random.RandomState:
-    """Return the same stream as the ``random_state`` that diffprivlib and scikit-learn take.
-
-    Pass one such state to every mechanism of a release. The same integer seed on two calls would
-    give both the same noise, which cancels in their difference.
-    """
-    return np.random.RandomState(generator(rng).bit_generator)
+legacy_state = generator

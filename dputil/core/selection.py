@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from diffprivlib.mechanisms import Exponential
 from numpy.typing import NDArray
 
 
-def choose(utilities: Sequence[float], epsilon: float, state: np.random.RandomState) -> int:
-    """Return a position, by diffprivlib's exponential mechanism.
+def choose(utilities: Sequence[float], epsilon: float, rng: np.random.Generator) -> int:
+    """Return a position, by the exponential mechanism.
 
     This is ε-private if one student moves each utility by at most 1, up or down.
     """
-    mechanism = Exponential(
-        epsilon=epsilon, sensitivity=1, utility=list(utilities), random_state=state
-    )
-    return int(mechanism.randomise())
+    behind = np.max(utilities) - np.asarray(utilities, dtype=float)
+    with np.errstate(invalid="ignore"):  # With no noise, the best is chosen.
+        return int(choose_each(np.where(behind > 0, -epsilon * behind / 2, 0), rng))
 
 
 def choose_each(

@@ -27,8 +27,8 @@ Each call spends it anew. To ask several questions for one ε, call :func:`summa
 its summaries to :func:`compare` and :func:`compare_many`.
 
 The noise is Laplace noise on a fine grid, added in whole numbers, so the last digits of a result
-give nothing away. It comes from diffprivlib's ``Geometric``, which draws 53 random bits and so is
-inexact in its far tails, as any sampler of fixed precision is.
+give nothing away. A draw takes 53 random bits, so it is inexact in its far tails, as any sampler of
+fixed precision is.
 
 The privacy guarantee holds for any data. The error rates are approximate, as they are for the
 ordinary t methods: they assume independent students and sample means that are close to normal. With

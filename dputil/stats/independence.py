@@ -22,7 +22,7 @@ from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Rules, Unlisted, admit
 from dputil.core.ledger import Ledger
 from dputil.core.noise import add_geometric, check_noise, geometric_noise
-from dputil.core.randomness import Seed, generator, legacy_state
+from dputil.core.randomness import Seed, generator
 from dputil.core.results import Private, attach
 from dputil.core.schema import Schema, check_cells, split_schema
 
@@ -97,7 +97,7 @@ def chi_square(
 
     down, across = records.columns.values()
     exact = np.bincount(down * shape[1] + across, minlength=math.prod(shape)).reshape(shape)
-    noisy = add_geometric(exact, epsilon, legacy_state(source), k)
+    noisy = add_geometric(exact, epsilon, source, k)
     statistic, pvalue = (
         _pearson(noisy / k) if epsilon == math.inf else _test(noisy, epsilon / k, k, source)
     )

@@ -31,7 +31,7 @@ from dputil.core.intake import Outside, Rules, Unlisted, admit
 from dputil.core.interval import COLUMNS, Interval
 from dputil.core.ledger import Ledger
 from dputil.core.progress import progress
-from dputil.core.randomness import Seed, generator, legacy_state
+from dputil.core.randomness import Seed, generator
 from dputil.core.results import Private, attach
 from dputil.core.schema import Schema, split_schema
 from dputil.stats import _sums
@@ -136,7 +136,7 @@ def covariance(
     source, rules = generator(rng), Rules(student, unlisted, outside, max_rows)
     records = admit(frame, bounds, {}, rules, source, missing="drop")
     own = Guarantee(epsilon, seeded=rng is not None, public="the columns and their bounds")
-    epsilon, state = epsilon / records.max_rows, legacy_state(source)
+    epsilon = epsilon / records.max_rows
     _sums.check_share(epsilon, _SECOND_SHARE)
     guarantee = records.charge(ledger, "stats.covariance", own)
 
@@ -146,10 +146,10 @@ def covariance(
         square, noise = rows.T @ rows, np.zeros((len(bounds) + 1,) * 2)
     else:
         cost = (1 - _SECOND_SHARE) * epsilon
-        square, noise = _sums.release_square(rows, len(bounds) + 1, cost, state)
+        square, noise = _sums.release_square(rows, len(bounds) + 1, cost, source)
     moments = _Moments(square, noise)
     statistics = _statistics(moments.matrix, halves)
-    sampling = _sampling_variances(values, moments, statistics, _SECOND_SHARE * epsilon, state)
+    sampling = _sampling_variances(values, moments, statistics, _SECOND_SHARE * epsilon, source)
     found = [
         _interval(statistic, records.max_rows * variance, moments, confidence)
         for statistic, variance in zip(statistics, sampling, strict=True)
@@ -224,7 +224,7 @@ def _sampling_variances(
     moments: _Moments,
     statistics: list[_Statistic],
     epsilon: float,
-    state: np.random.RandomState,
+    rng: np.random.Generator,
 ) -> np.ndarray:
     """Make the second pass. It measures each variance as a multiple of that for normal data."""
     gradients = np.array([statistic.gradient for statistic in statistics])
@@ -243,7 +243,7 @@ def _sampling_variances(
             whole += _sums.sums(squares, limit).rows
     if epsilon == math.inf:
         return normal * exact / n / (n - 1)
-    noisy, noise = _sums.Totals(whole, _sums.STEPS, limit / _sums.STEPS).release(epsilon, state)
+    noisy, noise = _sums.Totals(whole, _sums.STEPS, limit / _sums.STEPS).release(epsilon, rng)
     # The noisier the measurement, the more it leans on a cautious guess: twice the normal variance.
     trust = 1 / (1 + (noise / n) ** 2)
     multiple = trust * (noisy + noise / 2) / n + (1 - trust) * 2
