@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import functools
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -11,12 +12,13 @@ import numpy as np
 import pandas as pd
 from diffprivlib.models import LinearRegression
 
-from benchmarks.regression.populations import POPULATIONS, STAR, star_pupils
+from benchmarks.regression.populations import PLANTED, POPULATIONS, STAR, planted, star_pupils
 from dputil import datasets, stats
 
 Rows = Iterator[list[str]]
 SETTINGS = [(300, 1), (300, 10), (1000, 1), (5000, 1)]
 SCHOOLS = {"school": [number for number in range(1, 81) if number != 77]}
+regression = functools.partial(stats.regression, outside="clip")
 
 
 def covered(tables: list[pd.DataFrame], truth: pd.Series) -> np.ndarray:
@@ -42,12 +44,10 @@ def students(
         rng = streams[name]
         frame, columns = POPULATIONS[name]()
         outcome, row = next(iter(columns)), [name]
-        exact = stats.regression(frame, outcome, columns, math.inf).coefficients
+        exact = regression(frame, outcome, columns, math.inf).coefficients
         for n, epsilon in SETTINGS:
             fits = [
-                stats.regression(
-                    sample(frame, n, rng), outcome, columns, epsilon, clip=clip, rng=rng
-                )
+                regression(sample(frame, n, rng), outcome, columns, epsilon, clip=clip, rng=rng)
                 for _ in range(trials)
             ]
             tables = [fit.coefficients for fit in fits]
@@ -61,7 +61,7 @@ def students(
 
 def unclipped(trials: int, rng: np.random.Generator) -> Rows:
     """The same with `clip=False`"""
-    return students(trials, rng, ["bell", "zeros in one group"], clip=False)
+    return students(trials, rng, ["bell", "zeros in one group", "college"], clip=False)
 
 
 def schools(trials: int, rng: np.random.Generator) -> Rows:
@@ -80,13 +80,13 @@ def schools(trials: int, rng: np.random.Generator) -> Rows:
         "school effects, no covariates": (alone | SCHOOLS, effects),
     }
     for name, (columns, options) in fits.items():
-        exact = stats.regression(pupils, "math", columns, math.inf, **options).coefficients
+        exact = regression(pupils, "math", columns, math.inf, **options).coefficients
         tables = []
         for _ in range(trials):
             drawn = [groups[i] for i in rng.integers(len(groups), size=len(groups))]
             labels = np.repeat(SCHOOLS["school"], [len(rows) for rows in drawn])
             study = pupils.iloc[np.concatenate(drawn)].assign(school=labels)
-            tables.append(stats.regression(study, "math", columns, rng=rng, **options).coefficients)
+            tables.append(regression(study, "math", columns, rng=rng, **options).coefficients)
         rates = pd.Series(covered(tables, exact["estimate"]), exact.index)
         small = "small[T.1]"
         figures = (
@@ -102,7 +102,7 @@ def star(trials: int, rng: np.random.Generator) -> Rows:
     """Small classes in STAR, at ε = 1"""
     yield ["fit", "width ÷ least squares", "RMS error from noise", "÷ diffprivlib"]
     pupils, predictors = star_pupils(), list(STAR)[1:]
-    exact = stats.regression(pupils, "math", STAR, math.inf).coefficients.iloc[1]
+    exact = regression(pupils, "math", STAR, math.inf).coefficients.iloc[1]
 
     def error(estimates: list[float]) -> float:
         return math.sqrt(np.mean((np.array(estimates) - exact["estimate"]) ** 2))
@@ -118,10 +118,15 @@ def star(trials: int, rng: np.random.Generator) -> Rows:
     for lower, found in peers.items():
         yield [f"diffprivlib, coded {lower} and 1", "no interval", f"{found:.2f}", ""]
     as_numbers = STAR | dict.fromkeys(predictors, (0, 1))
-    fits = {"categories": (STAR, ()), "bounds (0, 1)": (as_numbers, ()), "focus": (STAR, "small")}
-    for name, (columns, focus) in fits.items():
+    fits: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+        "categories": (STAR, {}),
+        "bounds (0, 1)": (as_numbers, {}),
+        "focus": (STAR, {"focus": "small"}),
+        "`clip=False`": (STAR, {"clip": False}),
+    }
+    for name, (columns, options) in fits.items():
         rows = [
-            stats.regression(pupils, "math", columns, focus=focus, rng=rng).coefficients.iloc[1]
+            regression(pupils, "math", columns, rng=rng, **options).coefficients.iloc[1]
             for _ in range(trials)
         ]
         ratio = np.median([row.high - row.low for row in rows]) / (exact.high - exact.low)
@@ -184,6 +189,28 @@ def reliability(trials: int, rng: np.random.Generator) -> Rows:
         yield row
 
 
+def outliers(trials: int, rng: np.random.Generator) -> Rows:
+    """A handful of outliers: coverage, % / that of least squares, % / width against it"""
+    settings = [(2, 300, 10), (2, 300, 100), (6, 1000, 3), (15, 5000, 1)]
+    yield ["outliers", *(f"{count} in {n:,}, ε = {epsilon}" for count, n, epsilon in settings)]
+    for name, kind in PLANTED:
+        row = [f"{name}, {kind}"]
+        for count, n, epsilon in settings:
+            frame, columns = planted(name, kind, count / n)
+            outcome = next(iter(columns))
+            truth = regression(frame, outcome, columns, math.inf).coefficients["estimate"]
+            studies = [sample(frame, n, rng) for _ in range(trials)]
+            private, plain = (
+                [regression(s, outcome, columns, each, rng=rng).coefficients for s in studies]
+                for each in (epsilon, math.inf)
+            )
+            ours, theirs = covered(private, truth), covered(plain, truth)
+            worst = (ours - theirs).argmin()
+            ratio = np.median((widths(private) / widths(plain)).iloc[:, 1:])
+            row.append(f"{ours[worst]:.1f} / {theirs[worst]:.1f} / {ratio:.1f}".replace("inf", "∞"))
+        yield row
+
+
 TABLES = [
     (students, 500),
     (unclipped, 500),
@@ -191,6 +218,7 @@ TABLES = [
     (star, 300),
     (independence, 6000),
     (reliability, 300),
+    (outliers, 300),
 ]
 
 if __name__ == "__main__":

@@ -119,3 +119,32 @@ POPULATIONS: dict[str, Callable[[], Population]] = {
     "college": college,
     "xAPI": xapi,
 }
+
+
+def planted(name: str, kind: str, share: float) -> Population:
+    """Turn this share of a real population into outliers, all in one group."""
+    frame, columns = POPULATIONS[name]()
+    outcome, predictor, group = (list(columns)[place] for place in (0, 1, -2))
+    frame = frame.sample(SIZE, replace=True, random_state=0, ignore_index=True)
+    chosen = frame.index[frame[group] == columns[group][1]][: round(share * SIZE)]
+    least, most = columns[outcome][0], columns[predictor][1]
+    changes = {
+        "lowest outcome": {outcome: least},
+        "halfway there": {outcome: round((least + frame[outcome].median()) / 2)},
+        "lowest predictor": {predictor: columns[predictor][0]},
+        "lowest outcome, top predictor": {outcome: least, predictor: most},
+    }
+    for column, value in changes[kind].items():
+        frame.loc[chosen, column] = value
+    return frame, columns
+
+
+PLANTED = [
+    ("STAR", "lowest outcome"),
+    ("college", "lowest outcome"),
+    ("college", "lowest outcome, top predictor"),
+    ("exams", "lowest outcome"),
+    ("exams", "halfway there"),
+    ("exams", "lowest predictor"),
+    ("exams", "lowest outcome, top predictor"),
+]
