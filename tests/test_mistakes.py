@@ -1,6 +1,9 @@
 """An easy mistake gets the right answer, or an error that says what to do."""
 
 import math
+import os
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -9,7 +12,6 @@ import polars as pl
 import pytest
 
 from dputil import audit, local, marginals, models, report, stats, synthetic
-from dputil.core import progress
 from dputil.marginals import solvers
 from tests.released.samples import DOMAINS, PAGES, PASSED, SCORES, STUDENTS, X
 
@@ -202,11 +204,20 @@ def test_a_large_table_is_fitted_without_the_convex_solver(monkeypatch):
     assert (len(joint), joint.max()) == (177_147, pytest.approx((5 / 8) ** 11))
 
 
-def test_only_slow_work_shows_progress(monkeypatch):
-    shown = []
-    monkeypatch.setattr("tqdm.tqdm", lambda items, what, *_, **__: shown.append(what) or items)
-    quick = audit.feasible_range([[1, 1, 1], [1, 1, 0]], [2, 1])
-    assert shown == []
-    monkeypatch.setattr(progress, "PATIENCE", 0)
-    np.testing.assert_array_equal(audit.feasible_range([[1, 1, 1], [1, 1, 0]], [2, 1]), quick)
-    assert shown == ["Solving"]
+def test_only_slow_work_shows_progress():
+    """The clock is a counter, and tqdm reads its settings as it is imported."""
+    program = (
+        "import itertools, sys, tqdm.std; from dputil.core.progress import progress; "
+        "tqdm.std.time = itertools.count(1, float(sys.argv[1])).__next__; "
+        "print(sum(progress(range(10), 'Adding')))"
+    )
+
+    def shown(tick, **settings):
+        command = [sys.executable, "-c", program, tick]
+        kept = {name: value for name, value in os.environ.items() if name != "TQDM_DISABLE"}
+        result = subprocess.run(command, capture_output=True, text=True, env=kept | settings)
+        assert result.stdout == "45\n"
+        return result.stderr
+
+    assert shown("0.1") == shown("1", TQDM_DISABLE="1") == ""
+    assert "Adding" in shown("1")
