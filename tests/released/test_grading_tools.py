@@ -1,24 +1,69 @@
-"""Calls into the grading tools, as a program for commit 66cf76c makes them."""
+"""An assignment and a graded class of commit 3d069ef. ``write_grading.py`` made the files."""
 
-from otter.test_files.exception_test import ExceptionTestFile
+import json
+import zipfile
+from dataclasses import asdict
+from pathlib import Path
 
-from tools.assignments import otter_tests, source
-from tools.assignments.probes import Probe
+import nbformat
+import pytest
 
-QUESTION = source.read("hw4_survey").coded[0]
-WRONG = f"def {QUESTION.function.name}(forced_yes, forced_no):\n    return 1.0"
+from tools.assignments import build, grade, probes, source, store, totals
+from tools.assignments.__main__ import main
+
+NAME = "hw4_survey"
+DESK = Path(f"grades-{NAME}")
+MADE = [DESK / name for name in (totals.IMPORT, totals.TOTALS)]
 
 
-def test_a_probe_grades_itself():
-    assert Probe(QUESTION, "model", True, QUESTION.solution).grader()() is None
-    assert "0 of 2 points" in Probe(QUESTION, "constant", False, WRONG).grader()()
+@pytest.fixture(autouse=True)
+def course(tmp_path, monkeypatch):
+    with zipfile.ZipFile(Path(__file__).with_name("grading.zip")) as archive:
+        archive.extractall(tmp_path)
+    monkeypatch.chdir(tmp_path)
 
 
-def test_a_plain_otter_file_tells_right_from_wrong():
-    text = otter_tests.full_file(QUESTION, package="tools.assignments")
-    for code, grade in [(QUESTION.solution, 1), (WRONG, 0)]:
-        names, file = {}, ExceptionTestFile.from_string(text)
-        exec(f"import numpy as np\n{code}", names)
-        file.run(names)
-        assert file.grade == grade
-    assert "hidden=True" in text and "hidden=True" not in otter_tests.public_file(QUESTION)
+def contents(paths):
+    return [path.read_bytes() for path in paths]
+
+
+def test_the_source_builds_the_same_questions():
+    variant = source.read(Path(NAME).resolve())
+    Path("dputil.whl").touch()
+    build.build([variant], Path("built"), Path("dputil.whl").resolve())
+    old, new = (
+        {cell.source for cell in nbformat.read(folder / f"{NAME}.ipynb", as_version=4).cells}
+        for folder in (Path(), Path("built/assignments"))
+    )
+    asked = {text for text in old if "### Question" in text}
+    assert variant.format == 2 and len(asked) == len(variant.questions) == 11
+    assert asked | {question.starter for question in variant.coded} <= old & new
+    assert len(probes.probes(variant)) > 4 * len(variant.coded)
+
+
+def test_the_results_and_the_runs_open_whole():
+    results = totals.Results.load(DESK)
+    assert {"version": 1, **asdict(results)} == json.loads((DESK / store.RESULTS).read_text())
+    for row in results.rows:
+        path = DESK / store.RUNS / f"{row.digest}.json"
+        kept = grade._kept(path, store.load(path)["grader"], 300)
+        assert (kept["marks"], kept["feedback"]) == (row.marks, row.feedback)
+
+
+def test_the_run_merges_as_it_did():
+    before = contents([*MADE, DESK / "written.csv"])
+    for path in MADE:
+        path.unlink()
+    main(["merge", str(DESK), "--feedback", "back"])
+    assert contents([*MADE, DESK / "written.csv"]) == before
+    (feedback,) = Path("back").glob("山田*")
+    assert all(part in feedback.read_text("utf-8") for part in ("Total: 31.5 of 32", "よい"))
+
+
+@pytest.mark.parametrize("stored_source", [True, False])
+def test_the_handouts_earn_what_they_did_and_keep_their_written_marks(stored_source):
+    before = contents(MADE)
+    assignment = (Path() if stored_source else source.folders()[0].parent).resolve() / NAME
+    main(["grade", str(assignment), "submissions", "--roster", "roster.csv"])
+    assert not any(row.kept for row in totals.Results.load(DESK).rows)
+    assert contents(MADE) == before
