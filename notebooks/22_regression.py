@@ -371,7 +371,7 @@ print(fit)
 # Each row gives a coefficient, its standard error, their ratio `t`, a p-value, and the two ends of
 # the 95% interval. Among pupils who are alike in both covariates, those in small classes scored about
 # 7 points higher. `lunch[T.1]` compares category 1 with category 0: pupils with free lunch scored
-# about 22 points lower. The last lines state the guarantee, which covers the whole table.
+# about 24 points lower. The last lines state the guarantee, which covers the whole table.
 #
 # > **Caution.** Every fit spends ε again. Trying ten models at ε = 1 costs ε = 10, even if you
 # > publish only the best. Choose the model before you look, and pass `ledger=` to record the cost.
@@ -483,7 +483,7 @@ show(stats.regression(pupils, "math", nested, math.inf, **options))
 
 # %% [markdown]
 # The first line is private, and the second has no noise. This answers our question: small classes
-# added roughly 7 to 9 points, and the true gain could be several points more or less.
+# added roughly 9 points, and the true gain could be several points more or less.
 #
 # The private interval is the wider one. Its width is itself noisy, so now and then it comes out narrower.
 #
@@ -523,7 +523,7 @@ with claims():
         ]
         assert np.median([f.coefficients["std_error"] for f in again]) > plain
         quoted = fit.coefficients["estimate"][["small", "lunch[T.1]"]]
-        assert quoted.round().tolist() == [7, -22]
+        assert quoted.round().tolist() == [7, -24]
     assert np.std([11, 11, 11, -1], ddof=1) == 6
     eight = pd.DataFrame({"score": [82, 82, 82, 74, 56, 48, 48, 48]})
     eight["small"], eight["school"] = (

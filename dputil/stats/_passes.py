@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 
 from dputil.core.noise import add_geometric
-from dputil.core.randomness import legacy_state
 from dputil.stats import _outliers, _sums
 from dputil.stats._design import Design
 from dputil.stats._scales import Scale, choose_limit, choose_scale
@@ -59,7 +58,7 @@ class Passes:
         # With school effects an outlier moves her schoolmates' terms too, so nobody is clipped.
         self.clip = clip and not within
         self.design, self.epsilon, self.left = design, epsilon, epsilon
-        self.rng, self.state = rng, legacy_state(rng)
+        self.rng = rng
         self.within = design.schools if within else None
         self.schools = design.schools
         self.first = 0 if within else 1  # The place of the first slope.
@@ -73,7 +72,7 @@ class Passes:
     def fit(self, focus: np.ndarray) -> Estimates:
         """Make the passes. ``focus`` marks the slopes that should get most of the accuracy."""
         cost = self.take(_COUNT_SHARE * self.epsilon)
-        count = float(add_geometric(len(self.design.y), cost, self.state))
+        count = float(add_geometric(len(self.design.y), cost, self.rng))
         self.students = max(count, 1 / cost)
         self.find_scales()
         self.untangle()
@@ -181,7 +180,7 @@ class Passes:
         if count < 2:
             return
         cost = self.take(0.08 * self.epsilon)
-        square, noise = _sums.release_square(self.x[:, self.free], count, cost, self.state)
+        square, noise = _sums.release_square(self.x[:, self.free], count, cost, self.rng)
         values, vectors = np.linalg.eigh(square)
         values = values.clip(0) + math.sqrt(noise.min())
         turn = (vectors * np.sqrt(0.6 * self.students / values)) @ vectors.T
@@ -239,12 +238,12 @@ class Passes:
         x, limit = self.x * self.root_weight[:, None], self.largest(np.eye(self.x.shape[1]))
         wanted = 30 * limit**2 * (1 if self.within is None else 4) / self.students
         cost = self.take(0.5 * self.left if wanted > 0.25 * self.left else 0.13 * self.left)
-        self.square, noise = _sums.release_square(x, limit, cost, self.state, self.within)
+        self.square, noise = _sums.release_square(x, limit, cost, self.rng, self.within)
         leak = _inverse(self.square, noise) ** 2 @ noise
         if cost < self.left / 3 and leak.sum(axis=1).max() > 0.15:
             # Some direction holds few students, as with a rare group. Measure again, and average.
             cost = self.take(0.45 * self.left)
-            again, less = _sums.release_square(x, limit, cost, self.state, self.within)
+            again, less = _sums.release_square(x, limit, cost, self.rng, self.within)
             self.square = (self.square * less + again * noise) / (noise + less)
             noise = noise * less / (noise + less)
         self.means = np.clip(self.square[0] / max(self.square[0, 0], 1), -2, 2)
@@ -256,7 +255,7 @@ class Passes:
         limits = self.largest(np.eye(self.x.shape[1])), 2 if self.y_scale.found == "range" else 1
         root = self.root_weight[:, None]
         totals = _sums.products(self.x * root, self.y[:, None] * root, limits, self.within)
-        return totals.release(self.take(0.15 * self.left), self.state)[0]
+        return totals.release(self.take(0.15 * self.left), self.rng)[0]
 
     def no_limit(self, directions: np.ndarray, coefficients: np.ndarray) -> Limit:
         """Return the limit that the bounds and the weights set by themselves."""
@@ -308,14 +307,14 @@ class Passes:
         slight = self.left * math.sqrt(self.students) > 100 * len(start)
         cost = self.take((0.85 if self.schools is None and not slight else 0.55) * self.left)
         if not limit.clips:
-            return *self.residual_totals(directions, start, limit).release(cost, self.state), 0, 0
+            return *self.residual_totals(directions, start, limit).release(cost, self.rng), 0, 0
         worst = self.farthest(reported.T) * self.farthest_residual(start)
         pulls = np.abs(self.terms(reported.T / worst, start)).max(axis=1).clip(max=1)
         terms = self.terms(directions, start)
         short = limit.length / np.maximum(np.linalg.norm(terms, axis=1), limit.length)
         most = np.minimum(self.root_weight**2, short)  # No other pass may clip what is not marked.
         rows = _outliers.with_marks(terms, pulls, most, limit.size)
-        noisy, noise = _sums.sums(rows, limit.size).release(cost, self.state)
+        noisy, noise = _sums.sums(rows, limit.size).release(cost, self.rng)
         return noisy[:-1], noise, max(float(noisy[-1]), 0) / limit.size, noise / limit.size
 
     def residual_totals(
@@ -335,11 +334,11 @@ class Passes:
         cost = self.take(self.left)
         if self.schools is not None:
             totals = self.residual_totals(directions, coefficients, limit).spread()
-            spread, noise = totals.release(cost, self.state)
+            spread, noise = totals.release(cost, self.rng)
             schools = self.design.listed_schools
             return (spread.clip(0) ** 2 + noise**2) * schools / (schools - 1)
         terms = self.terms(directions, coefficients) * self.root_weight[:, None] ** 2
-        squares, noise = _sums.sums(terms**2, limit.length**2).release(cost, self.state)
+        squares, noise = _sums.sums(terms**2, limit.length**2).release(cost, self.rng)
         # A variance that is as often too low as too high loses coverage only in the second order.
         squares = squares.clip(0) + noise**2 / (squares.clip(0) + 2 * noise)
         return squares * (1 + len(squares) / max(self.students - len(squares), 1))

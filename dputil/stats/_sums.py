@@ -49,13 +49,13 @@ class Totals:
         squares = (self.rows.astype(object) ** 2).sum(axis=0)
         return Totals(np.array([[math.isqrt(s) for s in squares]]), self.sensitivity, self.step)
 
-    def release(self, epsilon: float, state: np.random.RandomState) -> tuple[np.ndarray, float]:
+    def release(self, epsilon: float, rng: np.random.Generator) -> tuple[np.ndarray, float]:
         """Return the noisy sums over all schools, and the standard deviation of their noise."""
         totals, sensitivity = self.rows.sum(axis=0), self.sensitivity
         longer = max(math.ceil(2 * sensitivity / (epsilon * WIDEST)), 1)
         if longer > 1:
             totals, sensitivity = totals // longer, sensitivity // longer + len(totals)
-        noisy, step = add_geometric(totals, epsilon, state, sensitivity), self.step * longer
+        noisy, step = add_geometric(totals, epsilon, rng, sensitivity), self.step * longer
         return noisy * step, math.sqrt(2) * sensitivity * step / epsilon
 
 
@@ -107,11 +107,11 @@ def release_square(
     rows: np.ndarray,
     limit: float,
     epsilon: float,
-    state: np.random.RandomState,
+    rng: np.random.Generator,
     within: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the noisy symmetric matrix of products, and the variance of each entry's noise."""
-    noisy, noise = triangle(rows, limit, within).release(epsilon, state)
+    noisy, noise = triangle(rows, limit, within).release(epsilon, rng)
     size = rows.shape[1]
     upper = np.zeros((size, size))
     upper[np.triu_indices(size)] = noisy

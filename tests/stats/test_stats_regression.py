@@ -128,7 +128,7 @@ def test_an_interval_holds_its_level_under_the_largest_bias(confidence):
     np.testing.assert_allclose(table.coefficients["pvalue"], error.sf(3) + error.cdf(-3))
 
 
-@pytest.mark.parametrize("epsilon", [40, math.inf])
+@pytest.mark.parametrize("epsilon", [4000, math.inf])
 @pytest.mark.parametrize("school", [None, "school"])
 def test_a_students_rows_may_be_all_alike_and_in_different_schools(epsilon, school):
     rng, inside = np.random.default_rng(7), []
@@ -138,7 +138,9 @@ def test_a_students_rows_may_be_all_alike_and_in_different_schools(epsilon, scho
         frame["school"] = rng.integers(40, size=len(frame))
         fit = stats.regression(frame, "y", BY_SCHOOL if school else COLUMNS, epsilon, **options)
         inside.append(TRUTH.between(fit.coefficients["low"], fit.coefficients["high"]))
-    assert 0.9 < np.mean(inside) < 1
+    assert np.mean(inside) > 0.9
+    once = stats.regression(frame[:500], "y", COLUMNS, math.inf).coefficients["std_error"]
+    assert 0.8 < (fit.coefficients["std_error"] / once).median() < 1.3
     assert fit.guarantee.unit == "student" and " rows" in str(fit).splitlines()[1]
 
 

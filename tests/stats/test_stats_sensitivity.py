@@ -65,7 +65,7 @@ def test_longer_steps_keep_the_sensitivity_and_the_size_of_the_noise(pair, epsil
     before, change = pair
     with mock.patch.object(_sums, "add_geometric", wraps=noise.add_geometric) as spy:
         for rows in before, before + change:
-            _, spread = _sums.Totals(rows, 2**20, 1).release(epsilon, np.random.RandomState(0))
+            _, spread = _sums.Totals(rows, 2**20, 1).release(epsilon, np.random.default_rng(0))
     (first, _, _, sensitivity), (second, *_) = (call.args for call in spy.call_args_list)
     assert np.abs(second - first).sum() <= sensitivity
     assert spread == pytest.approx(2**20.5 / epsilon, rel=1e-3)
@@ -204,8 +204,8 @@ def test_a_frame_that_is_too_large_is_refused_without_its_size(monkeypatch):
     assert len(messages) == 1
 
 
-def half_the_noise(counts, epsilon, state, sensitivity=1):
-    return noise.add_geometric(counts, 2 * epsilon, state, sensitivity)
+def half_the_noise(counts, epsilon, rng, sensitivity=1):
+    return noise.add_geometric(counts, 2 * epsilon, rng, sensitivity)
 
 
 def audit(mechanism, data, neighbor, trials):
@@ -225,8 +225,8 @@ def test_an_audit_passes_each_sum_and_catches_half_the_noise(name, bug, monkeypa
     if name != "within":
         x[:, 2] = 0
     sides = [TOTALS[name](x[:n], np.zeros(n, dtype=int)) for n in (200, 201)]
-    state = np.random.RandomState(0)
-    bound = audit(lambda totals, _: totals.release(1.0, state)[0][0], *sides, 2000)
+    rng = np.random.default_rng(0)
+    bound = audit(lambda totals, _: totals.release(1.0, rng)[0][0], *sides, 2000)
     assert (bound > 1) == bug
 
 
