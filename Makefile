@@ -5,6 +5,10 @@ RUN := $(BIN)/python -m
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.txt
 NBVAL := $(if $(filter 1,$(STRICT)),--nbval,--nbval-lax)
 TOPICS := $(or $(ONLY),$(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmarks/*/__main__.py)))
+# The library's tests: all but those of the book and its tools, and those that need a browser.
+LIBRARY := tests dputil $(addprefix --ignore=tests/,assignments book quiz tools \
+	released/test_grading_tools.py report/test_chapter.py survey/test_page.py)
+NEWEST := .venv-newest/bin/python
 
 # Kernels are started by name, so the environment must come first on PATH.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -17,7 +21,7 @@ override DPUTIL_DATA := $(or $(realpath $(DPUTIL_DATA)),$(DPUTIL_DATA))
 export DPUTIL_DATA
 endif
 
-.PHONY: book serve pdf test setup data pack-data notebooks set-url assignments slides quiz benchmark wheel lock
+.PHONY: book serve pdf lint check test test-newest setup data pack-data notebooks set-url assignments slides quiz benchmark wheel lock
 .NOTPARALLEL:
 
 book: assignments slides quiz
@@ -33,15 +37,30 @@ pdf: book
 	$(INSTALL) --group pdf
 	$(RUN) tools.pdf
 
-test: export DPUTIL_OFFLINE := 1
-test: .venv/has-test
-	$(RUN) tools.test_mode $(if $(filter 1,$(STRICT)),--strict)
+check test test-newest: export DPUTIL_OFFLINE := 1
+
+lint: .venv/has-test
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
-	$(MAKE) book
+
+check: lint
+	$(RUN) pytest -q -n 2 --dist loadfile --durations 5 -m "not slow" $(LIBRARY)
+
+# The site goes first: in a fresh clone, that proves that it builds with its own packages alone.
+test: book .venv/has-test
+	$(RUN) tools.test_mode $(if $(filter 1,$(STRICT)),--strict)
+	$(MAKE) lint
 	$(RUN) pytest -q -n 2 --dist loadfile $(NBVAL) --nbval-current-env \
 		$(sort $(wildcard notebooks/*.ipynb)) tests dputil
+
+# What a user gets today: no lock, and an environment made anew.
+test-newest: $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(PYTHON) .venv-newest
+	$(BIN)/uv pip install --upgrade --compile-bytecode --python $(NEWEST) --editable . \
+		--requirements pyproject.toml --all-extras --group library-test
+	$(BIN)/uv pip install --quiet --python $(NEWEST) --no-deps tensorflow-privacy==0.9.0
+	$(NEWEST) -m pytest -q -n 2 --dist loadfile $(LIBRARY)
 
 setup: .venv/has-test
 	$(INSTALL) --group lab
@@ -76,14 +95,18 @@ wheel: .venv/has-site
 benchmark: .venv/has-test wheel $(TOPICS:%=benchmark-%)
 
 # A benchmark with a peers.txt runs in an environment of its own, which holds those peers.
+# Its tables get their name only once it has finished.
+benchmark-%: SHELL := bash
 benchmark-%:
-	@set -e; python=$(BIN)/python; \
+	@set -eo pipefail; python=$(BIN)/python; tables=_build/benchmarks/$*.md; \
+	mkdir -p _build/benchmarks; rm -f $$tables; \
 	if [ -f benchmarks/$*/peers.txt ]; then \
 		python=.venv-peers/$*/bin/python; \
 		$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-peers/$*; \
 		$(BIN)/uv pip install --quiet --python $$python -r benchmarks/$*/peers.txt -e .; \
 	fi; \
-	$$python -m benchmarks.$*
+	$$python -u -m benchmarks.$* | tee $$tables.part; \
+	mv $$tables.part $$tables
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \

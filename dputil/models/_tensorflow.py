@@ -15,10 +15,11 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-_HOW_TO_INSTALL = """DP-SGD needs TensorFlow and TensorFlow Privacy ({error}). In a notebook, run
+_HOW_TO_INSTALL = """DP-SGD needs dputil's extra [dp-sgd], and TensorFlow Privacy, which no extra
+can bring ({error}). In a notebook, run
     import dputil.notebook; dputil.notebook.prepare(["tensorflow-privacy"])
 or, in a shell,
-    pip install tensorflow dp-accounting
+    pip install "tensorflow>=2.20" dp-accounting dm-tree
     pip install --no-deps --ignore-requires-python tensorflow-privacy==0.9.0"""
 
 

@@ -160,7 +160,7 @@ def _dp_accounting() -> ModuleType:
         import dp_accounting
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
-            f"Accounting needs dp-accounting ({error}). In a notebook, run "
+            f"Accounting needs dputil's extra [accounting] ({error}). In a notebook, run "
             'dputil.notebook.prepare(["dp-accounting"]); elsewhere, pip install dp-accounting.'
         ) from error
     return dp_accounting
