@@ -15,6 +15,7 @@ import os
 import pickle
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,11 @@ Fields = dict[str, Any]
 
 # A name or a whole module, and where it is now.
 _MOVED = {
+    "dputil.local.layouts:CalmLayout": "dputil.marginals.calm:CalmLayout",
+    "dputil.marginals.schema:Schema": "types:SimpleNamespace",
+    "dputil.stats.fit": "dputil.stats.regression_table",
+    "dputil.stats.independence": "dputil.stats.chi_squared",
+    "dputil.stats.reliability": "dputil.stats.covariances",
     "dputil.core.guarantee:_restore_array": "dputil.core.results:restore_array",
     "dputil.core.guarantee:PrivateArray": "dputil.core.results:PrivateArray",
     "dputil.events.estimates:Estimates": "dputil.core.results:PrivateFrame",
@@ -131,20 +137,47 @@ def _adding(**added: Any) -> Callable[[Fields, int], Fields]:
     return lambda fields, _: added | fields
 
 
+def _calm(fields: Fields, version: int) -> Fields:
+    fields["_domains"] = fields.pop("_schema").domains
+    return fields
+
+
+def _synopsis(fields: Fields, version: int) -> Fields:
+    """Before format 3 it has no measurements, and can give no intervals."""
+    return {"_measurements": [], "_mark": None} | _calm(fields, version)
+
+
 def _bounds(fields: Fields, version: int) -> Fields:
     return {"limits": (-math.inf, math.inf), "identifier": new_identifier()} | fields
+
+
+def _release(fields: Fields, version: int) -> Fields:
+    """Both ``tables`` and ``report`` have one. A report kept only its frames, and counted rows."""
+    from dputil.report.mechanism import assemble
+
+    if "noisy" in fields:
+        return {"plan": fields["plan"], "_noisy": fields["noisy"], "guarantee": fields["guarantee"]}
+    plan = fields["plan"]
+    own = fields.get("claim") or replace(plan.guarantee, unit="row", seeded=fields["seeded"])
+    rows = {part: fields[part].to_numpy() for part in ("histogram", "means", "sections")}
+    kept = {name: fields[name] for name in {"date", "spent", "pooled", "rehearsal"} & set(fields)}
+    return vars(assemble(plan, rows, own, **{"pooled": False} | kept))
 
 
 # By the name of the class. A subclass's change comes before that of its base.
 _CHANGES: dict[str, Callable[[Fields, int], Fields]] = {
     "Guarantee": _guarantee,
     "Bounds": _bounds,
+    "Plan": _adding(max_rows=1),
+    "Release": _release,
     "Tally": _implied(_of_tally),
     "Model": _implied(_of_tree),
     "FederatedModel": _implied(_of_federated),
     "PrivateClassifier": _classifier,
     "RandomTrees": _forest,
     "DPSGDClassifier": _network,
-    "Synopsis": _adding(_measurements=[]),  # Before format 3 it can give no intervals.
+    "Calm": _calm,
+    "Synopsis": _synopsis,
+    "Responses": _adding(headings=(), _invented=()),
     "RapporClient": _adding(_seeded=None),
 }

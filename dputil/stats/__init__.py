@@ -37,8 +37,8 @@ little or no noise, a small sample from a long-tailed population is covered less
 
 from dputil.core.interval import Interval
 from dputil.stats.bounds import Bounds, choose_bounds
-from dputil.stats.fit import Regression
-from dputil.stats.independence import ChiSquare, chi_square
+from dputil.stats.chi_squared import ChiSquare, chi_square
+from dputil.stats.covariances import Covariance, covariance
 from dputil.stats.inference import (
     Anova,
     Comparison,
@@ -49,9 +49,9 @@ from dputil.stats.inference import (
     mean_interval,
     t_test,
 )
-from dputil.stats.linear import regression
+from dputil.stats.linear_regression import regression
+from dputil.stats.regression_table import Regression
 from dputil.stats.release import summarize
-from dputil.stats.reliability import Covariance, covariance
 from dputil.stats.summary import Summary
 
 __all__ = [

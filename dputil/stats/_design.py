@@ -6,6 +6,8 @@ Each row depends on its own record and the schema alone. Nothing here is release
 from __future__ import annotations
 
 from dataclasses import dataclass
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,13 +47,13 @@ def read_design(
 ) -> tuple[Design, Records]:
     """Check the schema, and then admit the rows that lack no value."""
     bounds, categories = split_schema(columns)
-    if outcome not in bounds:
-        raise ValueError(
-            f"columns must give the bounds of the outcome as a tuple, as in {outcome!r}: (0, 100)"
-        )
+    if outcome not in columns:
+        raise ValueError(f"columns must describe the outcome too, as in {outcome!r}: (0, 100)")
+    worth = None if outcome in bounds else _worth(categories[outcome], outcome)
+    y_bounds = bounds[outcome] if worth is None else (float(worth.min()), float(worth.max()))
     if school is not None and len(categories.get(school, [])) < 2:
         raise ValueError(f"columns must list two schools or more, as in {school!r}: [1, 2, 3]")
-    for name, (lower, upper) in bounds.items():
+    for name, (lower, upper) in (bounds | {outcome: y_bounds}).items():
         if not 1e-50 < upper - lower < 1e50:  # Or a variance would not fit in a float.
             raise ValueError(f"the bounds of {name!r} must be between 1e-50 and 1e50 apart")
     predictors = [name for name in columns if name not in (outcome, school)]
@@ -76,18 +78,28 @@ def read_design(
             return records[name][:, None] == np.arange(1, len(categories[name]))
         return (records[name][:, None] - bounds[name][0]) / (bounds[name][1] - bounds[name][0])
 
+    y = records[outcome] if worth is None else worth[records[outcome]]
     lowers, uppers = np.array([bounds.get(name, (0.0, 1.0)) for name in sources]).reshape(-1, 2).T
     design = Design(
         x=np.hstack([np.zeros((size, 0)), *map(in_unit_range, predictors)]),
-        y=in_unit_range(outcome)[:, 0],
+        y=(y - y_bounds[0]) / (y_bounds[1] - y_bounds[0]),
         schools=None if school is None else records[school],
         names=names,
         sources=sources,
         numeric=np.array([name in bounds for name in sources], dtype=bool),
         lower=lowers,
         width=uppers - lowers,
-        y_bounds=bounds[outcome],
+        y_bounds=y_bounds,
         listed_schools=0 if school is None else len(categories[school]),
         max_rows=records.max_rows,
     )
     return design, records
+
+
+def _worth(categories: list[Any], outcome: str) -> np.ndarray:
+    """Return the number that each category of an outcome stands for."""
+    if len(categories) > 1 and all(isinstance(item, Real) for item in categories):
+        return np.array(categories, dtype=float)
+    if len(categories) != 2:
+        raise ValueError(f"the outcome {outcome!r} needs bounds, listed numbers or two categories")
+    return np.array([0.0, 1.0])

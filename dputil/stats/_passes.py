@@ -1,9 +1,9 @@
 """The private passes of a regression over the students, and the errors that they leave.
 
-:mod:`dputil.stats.linear` lists the passes and adds up their costs. Here every look at the
-students goes through :mod:`~dputil.stats._sums` or :mod:`~dputil.stats._scales`, with an ε that
-is taken out of one purse. All else that a pass uses is public, or came from an earlier pass.
-A "student" here is one row.
+:mod:`dputil.stats.linear_regression` lists the passes and adds up their costs. Here every look at
+the students goes through :mod:`~dputil.stats._sums` or :mod:`~dputil.stats._scales`, with an ε that
+is taken out of one purse. All else that a pass uses is public, or came from an earlier pass. A
+"student" here is one row.
 """
 
 from __future__ import annotations

@@ -12,7 +12,7 @@ import statsmodels.formula.api as smf
 from dputil import stats
 from dputil.budget import Guarantee, Ledger
 from dputil.stats._passes import Estimates
-from dputil.stats.fit import tabulate
+from dputil.stats.regression_table import tabulate
 
 COLUMNS = {"y": (-100, 300), "x": (0, 100), "kind": ["a", "b", "c"]}
 BY_SCHOOL = COLUMNS | {"school": list(range(40))}
@@ -282,3 +282,19 @@ def test_the_margin_of_alpha_matches_its_spread(epsilon):
 def test_a_correlation_that_the_noise_hides_may_be_anything():
     found = stats.covariance(FRAME[:20], ITEMS, 0.1, rng=0).correlations
     assert found[["low", "high"]].to_numpy().tolist() == [[-1, 1]] * 3
+
+
+@pytest.mark.parametrize("listed", [[0, 1], [1, 0], [False, True], ["no", "yes"]])
+@pytest.mark.parametrize("epsilon", [1.0, math.inf])
+def test_an_outcome_may_be_listed_as_a_predictor_may(listed, epsilon):
+    frame = pd.DataFrame({"x": np.arange(900) % 3, "y": np.arange(900) % 5 > np.arange(900) % 3})
+    expected = stats.regression(frame, "y", {"y": (0, 1), "x": (0, 2)}, epsilon, rng=0)
+    if "no" in listed:
+        frame["y"] = np.where(frame["y"], "yes", "no")
+    found = stats.regression(frame, "y", {"y": listed, "x": (0, 2)}, epsilon, rng=0)
+    pd.testing.assert_frame_equal(found.coefficients, expected.coefficients)
+
+
+def test_an_outcome_of_three_words_is_refused():
+    with pytest.raises(ValueError, match="listed numbers or two categories"):
+        stats.regression(pd.DataFrame({"y": ["a"]}), "y", {"y": ["a", "b", "c"]})

@@ -13,7 +13,7 @@ from scipy.special import log_softmax
 from dputil import stats
 from dputil.audit import epsilon_from_outputs
 from dputil.core import noise
-from dputil.stats import _design, _outliers, _passes, _scales, _sums, independence
+from dputil.stats import _design, _outliers, _passes, _scales, _sums, chi_squared
 
 ENTRIES = st.sampled_from([0.0, 1.0, -1.0, 1e9]) | st.floats(-3, 3)
 TOTALS = {
@@ -232,9 +232,9 @@ def test_an_audit_passes_each_sum_and_catches_half_the_noise(name, bug, monkeypa
 
 @pytest.mark.parametrize("bug", [False, True])
 def test_an_audit_of_the_chi_square_test(bug, monkeypatch):
-    monkeypatch.setattr(independence, "_SIMULATIONS", 1)
+    monkeypatch.setattr(chi_squared, "_SIMULATIONS", 1)
     if bug:
-        monkeypatch.setattr(independence, "add_geometric", half_the_noise)
+        monkeypatch.setattr(chi_squared, "add_geometric", half_the_noise)
     frame, columns = pd.DataFrame({"a": [0, 1, 0], "b": [0, 1, 0]}), {"a": [0, 1], "b": [0, 1]}
 
     def cell(data, rng):

@@ -36,7 +36,7 @@ from dputil.core.schema import Schema
 from dputil.stats._design import Design, read_design
 from dputil.stats._passes import SMALLEST_SHARE, Estimates, Passes
 from dputil.stats._sums import check_share
-from dputil.stats.fit import Regression, tabulate
+from dputil.stats.regression_table import Regression, tabulate
 
 
 def regression(
@@ -71,7 +71,8 @@ def regression(
     frame : DataFrame
         One row for each student. A row that lacks a value is left out.
     outcome : str
-        The column to explain.
+        The column to explain. Its schema gives bounds, or lists numbers such as ``[0, 1]``. Of two
+        categories that are not numbers, the second counts as 1.
     columns : dict
         The public schema: a tuple of bounds or a list of categories for each column. All but the
         outcome and the school are predictors. Each category is compared with the first of its
