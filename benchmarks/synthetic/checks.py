@@ -12,11 +12,10 @@ import pandas as pd
 
 from benchmarks.synthetic import cohorts
 from dputil import audit, synthetic
-from dputil.synthetic import fitting
-from dputil.tables import mechanism
+from dputil.synthetic import fitting, tables
 
 TRIALS = 300
-_NOISE = mechanism.geometric_noise
+_NOISE = tables.geometric_noise
 SAMPLERS = {
     "as it is": _NOISE,
     "planted: each table gets all of ε": lambda shape, _, rng: _NOISE(shape, 1, rng),
@@ -33,7 +32,7 @@ def lower_bound(sampler: Callable) -> float:
         model = synthetic.fit_marginals(frame, columns, 1.0, rng=rng, bins=2)
         return sum(min(max(m.counts[(1,) * len(m.names)], 0), 1) for m in model.measurements)
 
-    with mock.patch.object(mechanism, "geometric_noise", sampler):
+    with mock.patch.object(tables, "geometric_noise", sampler):
         return audit.epsilon_lower_bound(fit, data, neighbor, TRIALS)
 
 
@@ -48,13 +47,19 @@ def little_room() -> Iterator[list[str]]:
     frame, columns = cohorts.college()
     with (
         mock.patch.object(fitting.OwnSolver, "suits", return_value=False),
-        mock.patch.object(fitting, "MAX_MBI_CELLS", 68),
-        mock.patch.object(mechanism, "geometric_noise", wraps=_NOISE) as noise,
+        mock.patch.object(fitting, "MAX_MBI_CELLS", 84),
+        mock.patch.object(tables, "geometric_noise", wraps=_NOISE) as noise,
     ):
         columns = {name: columns[name] for name in ("colgpa", "sat", "female")}
         model = synthetic.fit_marginals(frame, columns, 1.0, [("colgpa", "sat")], rng=0)
-    spent = sum(call.args[1] for call in noise.call_args_list)
-    yield ["claimed ε", "pairs chosen", "tables measured", "ε of all the noise"]
+    spent = sum(call.args[1] for call in noise.call_args_list[: len(model.measurements)])
+    spent += model.spent["numbers"]
+    yield [
+        "claimed ε",
+        "pairs chosen",
+        "tables measured",
+        "ε of the tables' noise, and the numbers",
+    ]
     yield ["1", str(len(model.chosen)), str(len(model.measurements)), f"{spent:.6f}"]
 
 

@@ -34,12 +34,12 @@ def questions() -> Iterator[tuple[str, pd.DataFrame, dict, str, list[str]]]:
 
 
 def regressions() -> Iterator[list[str]]:
-    yield ["data", "predictor", "binned real", "no noise", "ratio"]
+    yield ["data", "predictor", "real", "no noise", "ratio"]
     for name, frame, columns, outcome, _ in questions():
         predictors = [column for column in columns if column != outcome]
         keep = [(outcome, predictor) for predictor in predictors]
         model = synthetic.fit_marginals(frame, columns, math.inf, keep, rng=0)
-        real = coefficients(model.binned(frame), outcome, predictors)
+        real = coefficients(frame, outcome, predictors)
         found = coefficients(model.sample(ROWS, 0), outcome, predictors)
         for predictor, a, b in zip(predictors, real, found, strict=True):
             yield [name, predictor, f"{a:.3g}", f"{b:.3g}", f"{b / a:.2f}"]

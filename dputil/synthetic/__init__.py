@@ -1,9 +1,9 @@
 """Invented records that follow a private model of the real ones.
 
 Fitting a model spends the budget. Sampling from it is post-processing, so any number of records
-may be drawn. The privacy unit is a student, who has one row, and the columns' categories and
-bounds are public. :func:`fit_marginals`, :func:`fit_tree` and :func:`fit_independent` are central,
-for adding or removing a student. Only the first takes numbers, and keeps the relations that you
+may be drawn. The columns' categories and bounds are public. :func:`fit_marginals`, :func:`fit_tree`
+and :func:`fit_independent` are central, for adding or removing a row, or a student if ``student=``
+names the column of identifiers. Only the first takes numbers, and keeps the relations that you
 name. :func:`from_synopsis` inherits the local guarantee of the synopsis that it is given.
 """
 

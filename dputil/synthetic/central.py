@@ -1,21 +1,26 @@
 """Fit a model from noisy marginals, by a curator who holds the records.
 
-Both fits are ε-differentially private for adding or removing one student, who has one row. Only
-the domains are public: the number of students is never used without noise. One student changes
-one cell of any marginal by 1, and is in every marginal, so the marginals divide their budget.
+Both fits are ε-differentially private for adding or removing one row. Only the domains are public:
+the number of rows is never used without noise. A row changes one cell of any marginal by 1, and is
+in every marginal, so the marginals divide their budget. If a student may have k rows, every step
+runs at a k-th of its ε.
 """
 
 from __future__ import annotations
+
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_epsilon, check_limit, split_epsilon
-from dputil.core.guarantee import Guarantee, attach
-from dputil.core.ledger import Ledger, charge
+from dputil.core.guarantee import Guarantee
+from dputil.core.intake import Rules, Unlisted, admit
+from dputil.core.ledger import Ledger
 from dputil.core.noise import add_geometric, check_noise
 from dputil.core.progress import progress
-from dputil.core.randomness import Seed, legacy_state
+from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
 from dputil.core.schema import Schema, check_cells
 from dputil.core.selection import choose
 from dputil.local.projection import project_counts
@@ -27,7 +32,6 @@ from dputil.synthetic.tables import (
     Pair,
     check_domains,
     count,
-    encode,
     open_pairs,
 )
 
@@ -41,6 +45,9 @@ def fit_independent(
     epsilon: float,
     rng: Seed = None,
     *,
+    student: Hashable | None = None,
+    unlisted: Unlisted = "stop",
+    max_rows: int | None = None,
     ledger: Ledger | None = None,
 ) -> Model:
     """Fit each column by itself, from its noisy histogram. No relation between columns survives.
@@ -48,13 +55,16 @@ def fit_independent(
     Parameters
     ----------
     frame
-        One row for each student. Missing values need a category of their own.
+        One row for each student. A missing value counts as unlisted.
     domains
         The public categories of each column to use.
     epsilon
         The budget of the whole fit.
     rng
         Leave it out for a real release.
+    student, unlisted, max_rows
+        The rules of :mod:`the intake <dputil.core.intake>`. With ``max_rows``, the model is of
+        rows.
     ledger
         The budget to charge.
 
@@ -65,11 +75,13 @@ def fit_independent(
     {'passed': array([0.75, 0.25])}
     """
     epsilon, known = check_epsilon(epsilon), check_domains(domains)
-    _check_tables([len(categories) for categories in known.values()], epsilon)
-    codes, state, guarantee = encode(frame, known), legacy_state(rng), _guarantee(epsilon, rng)
-    charge(ledger, "synthetic.fit_independent", guarantee)
+    rules, random = Rules(student, unlisted, max_rows=max_rows), generator(rng)
+    records = admit(frame, {}, known, rules, random, missing="stop")
+    for_row = epsilon / records.max_rows
+    _check_tables([len(categories) for categories in known.values()], for_row)
+    guarantee = records.charge(ledger, "synthetic.fit_independent", _guarantee(epsilon, rng))
 
-    noisy = _measure_columns(codes, known, epsilon, state)
+    noisy = _measure_columns(records.columns, known, for_row, random)
     total = _total(noisy)
     columns = {name: _probabilities(table, total) for name, table in noisy.items()}
     return attach(Model(known, columns, {}, {"columns": epsilon}), guarantee)
@@ -82,6 +94,9 @@ def fit_tree(
     rng: Seed = None,
     *,
     split: tuple[float, float, float] = (0.2, 0.3, 0.5),
+    student: Hashable | None = None,
+    unlisted: Unlisted = "stop",
+    max_rows: int | None = None,
     ledger: Ledger | None = None,
 ) -> Model:
     """Fit a tree of pairs of columns, which are chosen privately.
@@ -102,25 +117,36 @@ def fit_tree(
     epsilon, known = check_epsilon(epsilon), check_domains(domains)
     spent = split_epsilon(epsilon, split, ["columns", "selection", "pairs"])
     if len(known) == 1:
-        return fit_independent(frame, known, epsilon, rng, ledger=ledger)
+        return fit_independent(
+            frame,
+            known,
+            epsilon,
+            rng,
+            student=student,
+            unlisted=unlisted,
+            max_rows=max_rows,
+            ledger=ledger,
+        )
+    rules, random = Rules(student, unlisted, max_rows=max_rows), generator(rng)
+    records = admit(frame, {}, known, rules, random, missing="stop")
+    for_row = {step: share / records.max_rows for step, share in spent.items()}
     # Which pairs are measured is not known yet. The largest tree joins all to the largest column.
     *smaller, largest = sizes = sorted(len(categories) for categories in known.values())
-    _check_tables(sizes, spent["columns"])
-    _check_tables([size * largest for size in smaller], spent["pairs"])
-    codes, state, links = encode(frame, known), legacy_state(rng), len(known) - 1
-    guarantee = _guarantee(epsilon, rng)
-    charge(ledger, "synthetic.fit_tree", guarantee)
+    _check_tables(sizes, for_row["columns"])
+    _check_tables([size * largest for size in smaller], for_row["pairs"])
+    codes, links = records.columns, len(known) - 1
+    guarantee = records.charge(ledger, "synthetic.fit_tree", _guarantee(epsilon, rng))
 
-    noisy = _measure_columns(codes, known, spent["columns"], state)
+    noisy = _measure_columns(codes, known, for_row["columns"], random)
     total = _total(noisy)
     columns = {name: _probabilities(table, total) for name, table in noisy.items()}
 
-    scores = pair_scores(codes, known, columns, total, noise=links / spent["pairs"])
-    chosen = select_pairs(list(known), scores, spent["selection"], state)
+    scores = pair_scores(codes, known, columns, total, noise=links / for_row["pairs"])
+    chosen = select_pairs(list(known), scores, for_row["selection"], random)
 
     pairs = {
         pair: _probabilities(
-            add_geometric(count(codes, known, pair), spent["pairs"] / links, state), total
+            add_geometric(count(codes, known, pair), for_row["pairs"] / links, random), total
         )
         for pair in progress(chosen, "Measuring pairs")
     }
@@ -143,14 +169,14 @@ def pair_scores(
 
 
 def select_pairs(
-    names: list[str], scores: dict[Pair, float], epsilon: float, state: np.random.RandomState
+    names: list[str], scores: dict[Pair, float], epsilon: float, random: np.random.Generator
 ) -> list[Pair]:
     """Join all the columns, one draw of the exponential mechanism for each link."""
     chosen: list[Pair] = []
     for _ in progress(names[1:], "Choosing pairs"):
         candidates = open_pairs(names, chosen)
         utilities = [scores[pair] for pair in candidates]
-        chosen.append(candidates[choose(utilities, epsilon / (len(names) - 1), state)])
+        chosen.append(candidates[choose(utilities, epsilon / (len(names) - 1), random)])
     return chosen
 
 
@@ -166,10 +192,10 @@ def _check_tables(cells: list[int], epsilon: float) -> None:
 
 
 def _measure_columns(
-    codes: Codes, domains: Domains, epsilon: float, state: np.random.RandomState
+    codes: Codes, domains: Domains, epsilon: float, random: np.random.Generator
 ) -> dict[str, np.ndarray]:
     each = epsilon / len(domains)
-    return {name: add_geometric(count(codes, domains, [name]), each, state) for name in domains}
+    return {name: add_geometric(count(codes, domains, [name]), each, random) for name in domains}
 
 
 def _total(noisy: dict[str, np.ndarray]) -> float:

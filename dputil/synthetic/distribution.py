@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,7 +33,7 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Distribution:
-    """The product of its blocks. A small one has a single block: the table of all its columns."""
+    """The product of its blocks. A block may be the table of all its columns."""
 
     blocks: list[Block]
 
@@ -48,18 +48,48 @@ class Distribution:
                 operands += [block.chances, [axis[name] for name in block.given + block.new]]
         return np.einsum(*operands, [axis[name] for name in names], optimize=("greedy", 10**9))
 
+    def widened(self, used: Mapping[str, np.ndarray]) -> Distribution:
+        """Add levels that have no chance. ``used`` marks the present ones among each column's."""
+        blocks = []
+        for block in self.blocks:
+            masks = [used[name] for name in block.given + block.new]
+            chances = np.zeros([len(mask) for mask in masks])
+            chances[np.ix_(*masks)] = block.chances
+            blocks.append(Block(block.given, block.new, chances))
+        return Distribution(blocks)
+
+    def tilted(self, factors: Sequence[tuple[Names, np.ndarray]]) -> Distribution:
+        """Multiply the chances by some tables, each of which has only columns of one block."""
+        waiting, blocks = list(factors), []
+        for block in reversed(self.blocks):
+            names, joint = block.given + block.new, block.chances
+            axes = list(range(len(names)))
+            for own, table in (factor for factor in waiting if set(factor[0]) & set(block.new)):
+                at = [names.index(name) for name in own]
+                table = table[tuple(slice(joint.shape[axis]) for axis in at)]
+                joint = np.einsum(joint, axes, table, at, axes)
+            totals = joint.sum(axis=tuple(axes[len(block.given) :]), keepdims=True)
+            waiting = [factor for factor in waiting if not set(factor[0]) & set(block.new)]
+            waiting.append((block.given, totals.reshape(joint.shape[: len(block.given)])))
+            blocks.append(Block(block.given, block.new, joint / np.where(totals, totals, 1)))
+        return Distribution(blocks[::-1])
+
     def sample(self, n: int, random: np.random.Generator) -> Codes:
         """Draw the codes of ``n`` independent records."""
+        return self.locate(random.random(n) for _ in self.blocks)
+
+    def locate(self, uniform: Iterable[np.ndarray]) -> Codes:
+        """Return the codes of records, given their uniform draws for each block."""
         codes: Codes = {}
-        for block in self.blocks:
+        for block, draws in zip(self.blocks, uniform, strict=True):
             shape = block.chances.shape[len(block.given) :]
-            steps = block.chances.reshape(-1, np.prod(shape)).cumsum(axis=1)[:, :-1]
-            rows = np.zeros(n, dtype=int)
+            steps = block.chances.reshape(-1, np.prod(shape)).cumsum(axis=1)
+            rows = np.zeros(len(draws), dtype=int)
             for name, size in zip(block.given, block.chances.shape, strict=False):
                 rows = rows * size + codes[name]
             # A record's cell is the number of cumulative chances that its draw passes.
-            draws, cells = random.random(n), np.zeros(n, dtype=int)
+            cells = np.zeros(len(draws), dtype=int)
             for row, records in pd.Series(rows).groupby(rows).indices.items():
-                cells[records] = steps[row].searchsorted(draws[records], side="right")
+                cells[records] = steps[row].searchsorted(draws[records] * steps[row, -1], "right")
             codes |= dict(zip(block.new, np.unravel_index(cells, shape), strict=True))
         return codes

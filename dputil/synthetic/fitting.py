@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import ModuleType
 
 import numpy as np
@@ -26,6 +26,9 @@ Sizes = Mapping[str, int]
 MAX_MBI_CELLS = 1_000_000
 SMOOTHING = 0.3
 """How strongly entropy counts against the misses. More of it hides noise, and shrinks gaps."""
+EVIDENCE = 5.0
+"""A level is believed to hold students from this many standard errors. One Laplace draw gets there
+about once in 2,000 times."""
 _LEAST_SLACK, _OWN_STEPS, _MBI_STEPS = 1e-5, 500, 1000
 
 
@@ -62,8 +65,30 @@ def students(measurements: Sequence[Measurement], sizes: Sizes) -> float:
     return max(pooled_sum([(m.within(sizes), m.variance) for m in measurements])[0], 1.0)
 
 
+def shown(name: str, measurements: Sequence[Measurement]) -> np.ndarray:
+    """Mark the levels of a column in which the noisy tables clearly show students."""
+    holders = [m for m in measurements if name in m.names]
+    levels = zip(*(np.moveaxis(m.counts, m.names.index(name), 0) for m in holders), strict=True)
+    variances = [m.variance for m in holders]
+    estimates, errors = np.transpose(
+        [pooled_sum(list(zip(cells, variances, strict=True))) for cells in levels]
+    )
+    lump = any(m.error for m in holders)  # However rare the noise is, it is a whole student.
+    return estimates > EVIDENCE * errors + lump
+
+
+def fit_levels(
+    solver: Solver, measurements: Sequence[Measurement], used: Mapping[str, np.ndarray]
+) -> Distribution:
+    """Fit only the levels that ``used`` marks for each column. The others get no chance."""
+    cut = [
+        replace(m, counts=m.counts[np.ix_(*map(used.__getitem__, m.names))]) for m in measurements
+    ]
+    return solver.fit(cut, {name: int(mask.sum()) for name, mask in used.items()}).widened(used)
+
+
 class OwnSolver:
-    """Maximum entropy with slack, over the table of all the columns."""
+    """Maximum entropy with slack, over one table for each set of columns that are linked."""
 
     @staticmethod
     def suits(sizes: Sizes) -> bool:
@@ -71,12 +96,20 @@ class OwnSolver:
         return math.prod(sizes.values()) <= MAX_CELLS
 
     def can_fit(self, tables: Sequence[Names], sizes: Sizes) -> bool:
-        """Allow some room above that limit, for the missing values that are found."""
-        return math.prod(sizes.values()) <= 4 * MAX_CELLS
+        """Allow some room above that limit, for missing values."""
+        linked = _linked(tables, sizes)
+        return all(math.prod(sizes[name] for name in names) <= 4 * MAX_CELLS for names in linked)
 
     def fit(self, measurements: Sequence[Measurement], sizes: Sizes) -> Distribution:
         """Return the distribution that suits the measurements."""
-        n = students(measurements, sizes)
+        n, blocks = students(measurements, sizes), []
+        for names in _linked([m.names for m in measurements], sizes):
+            own = [m for m in measurements if m.names[0] in names]
+            blocks.append(self._block(own, {name: sizes[name] for name in names}, n))
+        return Distribution(blocks)
+
+    @staticmethod
+    def _block(measurements: Sequence[Measurement], sizes: Sizes, n: float) -> Block:
         tables = [Table(m.names, m.within(sizes) / n) for m in measurements]
         _reconcile(tables, [m.variance for m in measurements])
         # A cell with the share p keeps about p / (p + slack) of what sets it apart. With this slack
@@ -84,7 +117,16 @@ class OwnSolver:
         slacks = np.array([m.variance * m.within(sizes).size for m in measurements]) / n**2
         slacks = np.maximum(SMOOTHING * slacks, _LEAST_SLACK)
         joint = _maximize_entropy(Equations.of(tables, dict(sizes.items())), slacks)
-        return Distribution([Block.of((), tuple(sizes), joint.reshape(list(sizes.values())))])
+        return Block.of((), tuple(sizes), joint.reshape(list(sizes.values())))
+
+
+def _linked(tables: Sequence[Names], sizes: Sizes) -> list[Names]:
+    """Divide the columns into sets that share no table."""
+    sets = {name: {name} for name in sizes}
+    for names in tables:
+        joined = set().union(*(sets[name] for name in names))
+        sets |= dict.fromkeys(joined, joined)
+    return list(dict.fromkeys(tuple(n for n in sizes if n in sets[name]) for name in sizes))
 
 
 def _reconcile(tables: Sequence[Table], variances: Sequence[float]) -> None:

@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_count, check_limit
-from dputil.core.inputs import as_numbers, column_of
-from dputil.core.schema import Schema, category_codes, split_schema
+from dputil.core.inputs import as_numbers
+from dputil.core.intake import Rules, admit
+from dputil.core.randomness import generator
+from dputil.core.schema import Schema, split_schema
 
 Bins = int | Mapping[str, int | Sequence[float]]
 BINS = 8
@@ -29,14 +31,19 @@ class Levels:
     values: list[Any]
     edges: np.ndarray | None = None
 
-    def encode(self, frame: pd.DataFrame) -> np.ndarray:
-        """Return each row's code. A bin holds its lower edge, and the end bins hold all beyond."""
+    def codes(self, read: np.ndarray) -> np.ndarray:
+        """Return the codes of a column from the intake. A bin holds its lower edge."""
         if self.edges is None:
-            codes = category_codes(frame, self.name, self.values)
-            return np.where(codes < 0, len(self.values), codes)
-        numbers = as_numbers(column_of(frame, self.name), f"the column {self.name!r}")
-        codes = self.edges[1:-1].searchsorted(numbers, side="right")
-        return np.where(np.isnan(numbers), len(self.values), codes)
+            return np.where(read < 0, len(self.values), read)
+        codes = self.edges[1:-1].searchsorted(read, side="right")
+        return np.where(np.isnan(read), len(self.values), codes)
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        """Return the codes of records that are not for release. The end bins hold all beyond."""
+        bounds = {} if self.edges is None else {self.name: (self.edges[0], self.edges[-1])}
+        categories = {} if bounds else {self.name: self.values}
+        read = admit(frame, bounds, categories, Rules(outside="clip"), generator())
+        return self.codes(read[self.name])
 
     def decode(self, codes: np.ndarray, shares: np.ndarray | float = 0.5) -> Any:
         """Return the values of some codes. A number lies the given share of the way up its bin."""
@@ -65,7 +72,7 @@ def public_levels(columns: Schema, bins: Bins = BINS) -> dict[str, Levels]:
 def _edges(bins: Any, lower: float, upper: float, name: str) -> np.ndarray:
     if not pd.api.types.is_list_like(bins):
         check_limit(check_count(bins, name), MAX_BINS, "bins", "use fewer")
-        return lower + (upper - lower) * np.arange(bins + 1) / bins
+        return np.append(lower + (upper - lower) * np.arange(bins) / bins, upper)
     edges = as_numbers(list(bins), name)
     rising = edges.ndim == 1 and len(edges) > 1 and (np.diff(edges) > 0).all()
     if not (rising and (edges[0], edges[-1]) == (lower, upper)):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dputil.core.guarantee import attach
+from dputil.core.results import attach
 from dputil.marginals import Synopsis
 from dputil.synthetic.model import Model
 from dputil.synthetic.tables import Pair, open_pairs

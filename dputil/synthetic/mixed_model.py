@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from dputil.core.checks import check_count, check_limit
-from dputil.core.guarantee import Private, attach
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import Private, attach
 from dputil.synthetic.distribution import Distribution, Names
 from dputil.synthetic.fitting import Measurement
 from dputil.synthetic.levels import Levels
 from dputil.synthetic.model import MAX_SAMPLE
+from dputil.synthetic.placement import Placement
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,8 @@ class MarginalModel(Private):
         Each column's public ``values``, and a numeric column's ``edges``.
     measurements
         The noisy tables. The last level on each axis counts the missing values.
+    distribution, placement
+        The chances of the levels, and where in its bin a number lies.
     guarantee
         It covers the model and any number of records drawn from it.
     """
@@ -43,13 +46,22 @@ class MarginalModel(Private):
     levels: dict[str, Levels] = field(repr=False)
     measurements: list[Measurement] = field(repr=False)
     distribution: Distribution = field(repr=False)
+    placement: Placement | None = field(default=None, repr=False)
+
+    @property
+    def whole(self) -> list[str]:
+        """The numeric columns that are drawn as whole numbers."""
+        rooms = self.placement.rooms if self.placement else {}
+        return [name for name, room in rooms.items() if room.whole]
 
     def sample(self, n: int, rng: Seed = None, *, spread: bool = False) -> pd.DataFrame:
         """Draw ``n`` records. Choose ``n`` yourself: the true number of students is private.
 
-        A number is the middle of its bin. With ``spread`` it lies anywhere in the bin, which looks
-        more real but adds scatter, and so flattens a regression's slopes. Categories that are all
-        numbers, such as 0 and 1, come back as plain numbers.
+        Numbers lie within their bins, so as to keep their means and the kept linear relations.
+        Categories that are all numbers, such as 0 and 1, come back as plain numbers.
+
+        ``spread`` matters only to a model that was saved with no ``placement``. Its numbers are the
+        middles of their bins, or with ``spread`` anywhere in them, and both distort a regression.
         """
         size = check_count(n, "n", minimum=0) * len(self.levels)
         check_limit(size, MAX_SAMPLE, "values", "draw the records in batches")
@@ -59,12 +71,16 @@ class MarginalModel(Private):
             name: levels.decode(codes[name], random.random(n) if spread else 0.5)
             for name, levels in self.levels.items()
         }
-        return attach(pd.DataFrame(values), self.guarantee)
+        if self.placement:
+            draws = {name: random.standard_normal(n) for name in self.placement.rooms}
+            values |= self.placement.numbers(codes, draws)
+        types = {name: "int64" for name in self.whole if name not in self.missing}
+        return attach(pd.DataFrame(values).astype(types), self.guarantee)
 
     def binned(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Return records with each number at the middle of its bin. This is **not** private.
 
-        It shows what the bins alone do to a finding.
+        It shows what the bins alone would do to a finding.
         """
         values = {name: one.decode(one.encode(frame)) for name, one in self.levels.items()}
         return pd.DataFrame(values, frame.index)

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_count, check_limit
-from dputil.core.guarantee import Guarantee, Private, attach
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import Private, attach
 from dputil.synthetic.tables import Codes, Domains, Pair, encode
 
 MAX_SAMPLE = 500_000_000  # records × columns
@@ -69,10 +69,6 @@ class Model(Private):
             for name, parent, table in self._conditionals()
         ]
         return np.prod(factors, axis=0)
-
-    def _implied_guarantee(self) -> Guarantee | None:
-        central = "columns" in self.spent
-        return Guarantee(sum(self.spent.values()), seeded=None) if central else None
 
     def _conditionals(self) -> Iterator[tuple[str, str | None, np.ndarray]]:
         """Yield each column after its parent, with its probabilities given the parent."""

@@ -1,7 +1,7 @@
 import math
 import pickle
 import sys
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,9 @@ from scipy import stats
 
 from dputil.audit import epsilon_from_outputs
 from dputil.budget import Ledger
-from dputil.core import AssumptionWarning
 from dputil.marginals import max_entropy
-from dputil.synthetic import fit_marginals, fitting, relations
+from dputil.synthetic import fit_marginals, fitting, numeric, relations, tables
 from dputil.synthetic.distribution import Block, Distribution
-from dputil.tables import mechanism
 
 COLUMNS = {"gpa": (0, 4), "test": (0, 100), "female": [0, 1], "club": ["chess", "art"]}
 KEEP = [("gpa", "female")]
@@ -27,6 +25,7 @@ def cohort(n=4000):
     female = rng.integers(2, size=n)
     test = rng.normal(55 - 8 * female, 15)
     gpa = 1.2 + 0.02 * test + 0.4 * female + rng.normal(0, 0.5, n)
+    gpa, test = gpa.clip(0, 4), test.clip(0, 100)
     club = rng.choice(COLUMNS["club"], n)
     return pd.DataFrame({"gpa": gpa, "test": test, "female": female, "club": club})
 
@@ -36,11 +35,11 @@ def slopes(frame, *names):
     return np.linalg.lstsq(x, frame["gpa"])[0][:-1]
 
 
-def test_without_noise_a_regression_is_that_of_the_binned_records():
+def test_without_noise_a_regression_is_that_of_the_real_records():
     real = cohort()
     model = fit_marginals(real, COLUMNS, math.inf, [*KEEP, ("test", "gpa")], rng=0)
     found = slopes(model.sample(50_000, rng=0), "test", "female")
-    np.testing.assert_allclose(found, slopes(model.binned(real), "test", "female"), rtol=0.05)
+    np.testing.assert_allclose(found, slopes(real, "test", "female"), rtol=0.05)
     pd.testing.assert_frame_equal(real, cohort())
 
 
@@ -55,11 +54,21 @@ def test_a_kept_gap_survives_and_a_real_relation_is_chosen_first():
 
 def test_numbers_are_clipped_binned_and_come_back_as_numbers():
     real = pd.DataFrame({"gpa": [-5, 0.99, 1, 4, math.inf, None]})
-    model = fit_marginals(real, {"gpa": (0, 4)}, math.inf, bins={"gpa": [0, 1, 2, 4]})
+    bins = {"gpa": [0, 1, 2, 4]}
+    model = fit_marginals(real, {"gpa": (0, 4)}, math.inf, rng=0, bins=bins, outside="clip")
     np.testing.assert_array_equal(model.binned(real)["gpa"], [0.5, 0.5, 1.5, 3, 3, np.nan])
     np.testing.assert_allclose(6 * model.distribution.marginal(["gpa"]), [2, 1, 2, 1], atol=0.01)
-    assert set(model.sample(200, 0)["gpa"].dropna()) == {0.5, 1.5, 3}
-    spread = model.sample(2000, 0, spread=True)["gpa"].dropna()
+    drawn = model.sample(20_000, 0)["gpa"]
+    assert drawn.mean() == pytest.approx(real["gpa"].clip(0, 4).mean(), abs=0.04)
+    assert drawn.dropna().between(0, 4).all()
+
+
+def test_a_model_that_was_saved_with_no_placement_draws_from_its_bins():
+    model = fit_marginals(cohort(), {"gpa": (0, 4)}, math.inf, rng=0, bins=2)
+    del vars(model)["placement"]
+    model = pickle.loads(pickle.dumps(model))
+    assert set(model.sample(200, 0)["gpa"]) == {1, 3} and model.whole == []
+    spread = model.sample(2000, 0, spread=True)["gpa"]
     assert stats.kstest(spread[spread >= 2], stats.uniform(2, 2).cdf).pvalue > 0.001
 
 
@@ -85,29 +94,46 @@ def test_one_students_missing_value_does_not_change_the_shape_of_a_model():
         assert ("may be missing in gpa" in str(model.guarantee)) == bool(declared)
 
 
-def test_missing_values_that_find_no_room_are_reported(monkeypatch):
-    monkeypatch.setattr(fitting.OwnSolver, "can_fit", lambda self, _, sizes: sizes["gpa"] == 8)
-    with pytest.warns(AssumptionWarning, match="no room .*gpa"):
-        fit_marginals(pd.DataFrame({"gpa": [1, None]}), {"gpa": (0, 4)}, math.inf)
+def test_missing_values_always_find_room(monkeypatch):
+    monkeypatch.setattr(
+        fitting, "MAX_CELLS", 64
+    )  # With their missing values, six columns need 729.
+    rng = np.random.default_rng(0)
+    real = pd.DataFrame(rng.choice([0, 1, np.nan], (3000, 6)), columns=list("abcdef"))
+    model = fit_marginals(real, dict.fromkeys(real, [0, 1]), 5.0, [("e", "f")], rng=0)
+    np.testing.assert_allclose(model.sample(20_000, 0).isna().mean(), real.isna().mean(), atol=0.02)
+
+
+def test_kept_tables_with_no_room_for_missing_values_cost_nothing(monkeypatch, tmp_path):
+    monkeypatch.setattr(fitting, "MAX_CELLS", 64)
+    monkeypatch.setitem(sys.modules, "mbi", None)
+    real, ledger = pd.DataFrame(0, [0], list("abcdef")), Ledger.start(tmp_path / "a.json", 2.0)
+    with pytest.raises(ModuleNotFoundError, match="729 cells"):
+        fit_marginals(real, dict.fromkeys(real, [0, 1]), 1.0, list(pairwise(real)), ledger=ledger)
+    assert ledger.entries.empty
 
 
 @pytest.mark.parametrize(
-    "keep, room",
-    [([], 99), (KEEP, 99), ([("female", "gpa"), tuple(COLUMNS)], 99), (KEEP, 3), (KEEP, 4)],
+    "keep, room, k",
+    [([], 99, 1), (KEEP, 99, 3), ([KEEP[0], tuple(COLUMNS)], 99, 1), (KEEP, 3, 1), (KEEP, 4, 2)],
 )
-def test_the_mechanisms_that_really_run_add_up_to_epsilon(keep, room, monkeypatch):
+def test_the_mechanisms_that_really_run_add_up_to_epsilon(keep, room, k, monkeypatch):
     monkeypatch.setattr(fitting.OwnSolver, "can_fit", lambda self, tables, _: len(tables) <= room)
     used = []
 
-    def record(module, name):
+    def record(module, name, place):
         original = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *a: used.append(a[1]) or original(*a))
+        monkeypatch.setattr(module, name, lambda *a: used.append(a[place]) or original(*a))
 
-    record(mechanism, "geometric_noise")
-    record(relations, "choose")
-    model = fit_marginals(cohort(), COLUMNS, 0.7, keep, rng=0, bins=3)
-    assert sum(used) == pytest.approx(0.7) == sum(model.spent.values())
-    assert len(used) == len(model.measurements) + len(model.chosen)
+    record(relations, "with_noise", 1)
+    record(relations, "choose", 1)
+    for name, place in ("are_whole", 2), ("choose_span", 2), ("noisy_sums", 3):
+        record(numeric, name, place)
+    real, columns = cohort().reset_index(), COLUMNS | {"test": (0, 1000)}
+    model = fit_marginals(real, columns, 0.7 * k, keep, rng=0, bins=3, student="index", max_rows=k)
+    assert sum(used) == pytest.approx(0.7)
+    assert sum(model.spent.values()) == pytest.approx(0.7 * k) == model.guarantee.epsilon
+    assert model.guarantee.unit == "student"
     assert (model.spent.get("chosen", 0) > 0) == bool(model.chosen)
     np.testing.assert_allclose(model.distribution.marginal(["female"]), 0.5, atol=0.03)
 
@@ -122,9 +148,9 @@ def test_an_audit_passes_the_fit_and_catches_a_quarter_of_the_noise(monkeypatch)
         ]
         return epsilon_from_outputs(*outputs)
 
-    runs, noise = range(70), mechanism.geometric_noise
+    runs, noise = range(70), tables.geometric_noise
     honest = audit()
-    monkeypatch.setattr(mechanism, "geometric_noise", lambda shape, e, r: noise(shape, 4 * e, r))
+    monkeypatch.setattr(tables, "geometric_noise", lambda shape, e, r: noise(shape, 4 * e, r))
     assert honest <= 1.0 < audit()
 
 
@@ -133,7 +159,7 @@ def test_an_audit_of_the_choice_of_a_pair(weight):
     """The new student makes the first pair look worse for the model, and the second better."""
     model = Distribution([Block.of((), ("a", "b", "c"), np.ones((2, 2, 2)))])
     codes = pd.DataFrame([(0, 0, 1)] * 3 + [(1, 1, 0)] * 3 + [(0, 0, 0)], columns=list("abc"))
-    pairs, state, outputs = [("a", "b"), ("a", "c")], np.random.RandomState(0), []
+    pairs, state, outputs = [("a", "b"), ("a", "c")], np.random.default_rng(0), []
     for part in (codes, codes[:-1]):
         scores = relations.pair_scores(part, dict.fromkeys("abc", 2), pairs, model, 8, 0)
         utilities = [weight * scores[pairs[0]], *[weight * scores[pairs[1]]] * 6]
@@ -157,7 +183,7 @@ def test_one_student_moves_a_score_by_at_most_one(rows, n):
     assert abs(first - second) <= 1 + 1e-9
 
 
-@pytest.mark.parametrize("n, epsilon", list(product([0, 1, 30], [1e-4, 1, 800, math.inf])))
+@pytest.mark.parametrize("n, epsilon", list(product([0, 1, 30], [1e-3, 1, 800, math.inf])))
 def test_any_class_gives_a_distribution(n, epsilon):
     columns = {"gpa": (0, 4), "female": [0, 1], "club": COLUMNS["club"]}
     model = fit_marginals(cohort(n), columns, epsilon, KEEP, rng=0, bins=2)
@@ -195,9 +221,18 @@ def test_a_chain_of_blocks_is_sampled_and_summed_exactly():
     assert stats.chisquare(seen, 20_000 * joint.ravel()).pvalue > 0.001
 
 
+def test_a_chain_of_blocks_is_tilted_exactly():
+    rng = np.random.default_rng(0)
+    first = Block.of((), ("a", "b"), rng.random((2, 3)))
+    model = Distribution([first, Block.of(("b",), ("c",), rng.random((3, 4)))])
+    factors = [(("c", "b"), rng.random((4, 3))), (("a",), rng.random(2))]
+    joint = np.einsum("abc,cb,a->abc", model.marginal("abc"), *(table for _, table in factors))
+    np.testing.assert_allclose(model.tilted(factors).marginal("abc"), joint / joint.sum())
+
+
 def test_a_large_table_without_mbi_says_what_to_install_and_costs_nothing(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "mbi", None)
-    ledger = Ledger(tmp_path / "cohort.json", 2.0)
+    ledger = Ledger.start(tmp_path / "cohort.json", 2.0)
     with pytest.raises(ModuleNotFoundError, match='pip install "mbi'):
         fit_marginals(cohort(5), COLUMNS, 1.0, bins=300, ledger=ledger)
     assert ledger.entries.empty
@@ -216,13 +251,18 @@ def test_a_large_table_without_mbi_says_what_to_install_and_costs_nothing(monkey
         ({"bins": {"gpa": [0, 3, 2, 4]}}, "edges that rise"),
         ({"split": (1, 0, 1)}, "split"),
         ({"split": (1, 1, 1e-15)}, "epsilon must leave each table"),
-        ({"columns": COLUMNS | {"club": ["art"]}}, "'club' holds 'chess'"),
-        ({"columns": COLUMNS | {"club": (0, 1)}}, "'club' must hold numbers"),
+        ({"columns": COLUMNS | {"club": ["art"]}}, "'club' has a value that is not in the public"),
+        ({"columns": COLUMNS | {"test": (0, 1)}}, "'test' has a value outside the bounds"),
+        ({"student": "female"}, "identifier of an earlier row"),
+        ({"whole": ["gpa"]}, "whole must map"),
+        ({"whole": {"female": True}}, "'female', which has no bounds"),
+        ({"epsilon": 1e-5}, "epsilon must leave each numeric column"),
+        ({"columns": COLUMNS | {"club": (0, 1)}}, "'club' has something that is not a number"),
         ({"columns": {"age": (0, 99)}}, "column named 'age'"),
     ],
 )
 def test_bad_input_names_the_culprit_and_costs_nothing(change, message, tmp_path):
-    ledger = Ledger(tmp_path / "cohort.json", 2.0)
+    ledger = Ledger.start(tmp_path / "cohort.json", 2.0)
     arguments = {"frame": cohort(20), "columns": COLUMNS, "epsilon": 1.0, "ledger": ledger}
     with pytest.raises(ValueError, match=message):
         fit_marginals(**arguments | change)

@@ -5,19 +5,19 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from diffprivlib.mechanisms import Exponential, Geometric
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import special, stats
 
 from dputil.audit import epsilon_from_outputs
-from dputil.core import noise, selection
+from dputil.budget import Ledger
 from dputil.marginals import Calm
 from dputil.synthetic import (
     Model,
     central,
     closeness,
     fit_independent,
+    fit_marginals,
     fit_tree,
     from_synopsis,
     marginal_errors,
@@ -70,20 +70,18 @@ def test_a_synopsis_gives_the_same_tree():
 
 
 @pytest.mark.parametrize("fit", [fit_independent, fit_tree])
-def test_the_mechanisms_that_really_run_add_up_to_epsilon(fit, monkeypatch):
+@pytest.mark.parametrize("k", [1, 3])
+def test_the_mechanisms_that_really_run_add_up_to_epsilon(fit, k, monkeypatch):
     used = []
 
-    def recorded(mechanism):
-        def build(**arguments):
-            used.append(mechanism(**arguments))
-            return used[-1]
+    def record(name):
+        original = getattr(central, name)
+        monkeypatch.setattr(central, name, lambda *a: used.append(a[1]) or original(*a))
 
-        return build
-
-    monkeypatch.setattr(noise, "Geometric", recorded(Geometric))
-    monkeypatch.setattr(selection, "Exponential", recorded(Exponential))
-    model = fit(CELLS, DOMAINS, 0.7, rng=0)
-    assert sum(m.epsilon / m.sensitivity for m in used) == pytest.approx(0.7)
+    record("add_geometric")
+    record("choose")
+    model = fit(CELLS.reset_index(), DOMAINS, 0.7, rng=0, student="index", max_rows=k)
+    assert sum(used) == pytest.approx(0.7 / k)
     assert sum(model.spent.values()) == pytest.approx(0.7)
     assert len(used) == (7 if fit is fit_tree else 3)
 
@@ -100,7 +98,7 @@ def test_one_student_moves_a_score_by_at_most_one(others, newcomer, total):
 
 def test_trees_are_chosen_with_the_exponential_mechanisms_probabilities():
     scores = {("a", "b"): 0.0, ("a", "c"): 3.0, ("b", "c"): 5.0}
-    state = np.random.RandomState(0)
+    state = np.random.default_rng(0)
     seen = Counter(
         tuple(central.select_pairs(list("abc"), scores, 1.0, state)) for _ in range(2000)
     )
@@ -151,14 +149,35 @@ def test_only_a_seed_repeats_a_fit():
         ({"domains": {}}, "domains"),
         ({"domains": {"a": ["x", "x"]}}, "twice"),
         ({"domains": {"z": [0]}}, "column named 'z'"),
-        ({"domains": {"a": ["x"]}}, "'a' holds 'y'"),
-        ({"frame": frame_of([("x", None, "可")])}, "'b' has missing values"),
+        ({"domains": {"a": ["x"]}}, "'a' has a value that is not in the public list"),
+        ({"frame": frame_of([("x", None, "可")])}, "'b' has a missing value"),
+        ({"student": "a"}, "identifier of an earlier row"),
         ({"domains": {"a": ["x", "y", *range(1000)], "b": range(1000)}}, "limit"),
     ],
 )
 def test_bad_input_names_the_culprit(change, message):
     with pytest.raises(ValueError, match=message):
         fit_tree(**({"frame": CELLS, "domains": DOMAINS, "epsilon": 1.0} | change))
+
+
+@pytest.mark.parametrize("fit", [fit_independent, fit_tree, fit_marginals])
+def test_every_fit_follows_the_rules_of_the_intake(fit, tmp_path):
+    real = pd.DataFrame({"id": ["7", "007", 7, 8, 9], "a": ["x", " X", "x", "Y", "z"]})
+    ledger, domains = Ledger.start(tmp_path / "cohort.json", 1.0), {"a": ["x", "y"]}
+    rules = {"student": "id", "unlisted": "drop", "max_rows": 2}
+    drawn = fit(real, domains, math.inf, **rules).sample(20_000, 0)
+    assert (drawn["a"] == "x").mean() == pytest.approx(2 / 3, abs=0.02)
+    assert fit(real, domains, 0.5, **rules, ledger=ledger).guarantee.unit == "student"
+    assert fit(real, domains, 0.5, unlisted="drop", ledger=ledger).guarantee.unit == "row"
+    assert (len(ledger.entries), ledger.spent.epsilon) == (2, 1)
+
+
+def test_a_judge_reads_as_a_fit_does_and_quotes_no_value():
+    real, domains = pd.DataFrame({"a": [" X", "y"]}), {"a": ["x", "y"]}
+    assert marginal_errors(real, pd.DataFrame({"a": ["x", "y"]}), domains, 1).tolist() == [0]
+    with pytest.raises(ValueError, match="not in the public list") as error:
+        closeness(pd.DataFrame({"a": ["Noor"]}), real, domains)
+    assert "Noor" not in str(error.value) and "unlisted=" not in str(error.value)
 
 
 def test_the_intervals_of_a_binned_score_can_be_categories():
