@@ -158,7 +158,7 @@ class _Problem:
                 system = sparse.block_array([[stiff, j.T], [j, -sparse.eye_array(j.shape[0])]])
                 factors, tried = splu(system.tocsc(), "MMD_AT_PLUS_A", 0), best
                 for _ in range(2):
-                    step = factors.solve(np.append(self.stiffness * tried.weights, -tried.misses))
+                    step = factors.solve(np.append(self.stiffness * tried.weights, tried.misses))
                     tried = self.at(tried.weights - step[: len(self.start)])
                     best = tried if tried.cost < best.cost else best
                 damping *= 1 / 5 if best.cost < before else 10
