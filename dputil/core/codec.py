@@ -1,7 +1,7 @@
 """Results as plain JSON values and back. Reading builds only what is listed here or registered.
 
-A number, a text and a list stand for themselves. Anything else is an object whose first key says
-what it is, as in ``{"tuple": [0, 100]}``. A class of the library is known by the name that
+A number, a text and a list stand for themselves. Anything else is an object whose key says what it
+is, as in ``{"tuple": [0, 100]}``. A class of the library is known by the name that
 :func:`stored_as` gives it, so it can move to another module and its files still open.
 """
 
@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 
 Class = TypeVar("Class", bound=type)
-_PACKAGES = "budget events local marginals models report stats survey synthetic tables".split()  # noqa: SIM905
+_PACKAGES = ["local", "marginals", "models", "report", "stats", "survey", "synthetic", "tables"]
 _NAMES: dict[type, str] = {}
 
 # For each kind of single value: its class, how it is written, and how it is read.
@@ -36,7 +36,7 @@ _SINGLE: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "period": (pd.Period, lambda x: [str(x), x.freqstr], lambda x: pd.Period(*x)),
     "interval": (pd.Interval, lambda x: [x.left, x.right, x.closed], lambda x: pd.Interval(*x)),
     "tuple": (tuple, list, tuple),
-    "pairs": (dict, lambda x: list(map(list, x.items())), dict),
+    "dict": (dict, lambda x: list(map(list, x.items())), dict),
 }
 
 
@@ -81,8 +81,6 @@ class Writer:
             return value
         if isinstance(value, list):
             return list(map(self, value))
-        if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-            return {"dict": self._each(value)}
         for tag, (kind, write, _) in _SINGLE.items():
             if isinstance(value, kind):
                 return {tag: self(write(value))}
@@ -90,7 +88,7 @@ class Writer:
         return {tag: self._each(parts)}
 
     def _each(self, parts: dict[str, Any]) -> dict[str, Any]:
-        return {name: self(part) for name, part in parts.items()}
+        return {name: self(parts[name]) for name in sorted(parts)}  # Both ends go in one order.
 
     def _registered(self, value: Any) -> dict[str, Any]:
         if id(value) in self._seen:
@@ -141,7 +139,6 @@ def _frame(index: pd.Index, names: pd.Index, columns: list[dict[str, Any]]) -> p
 
 
 _ARRAYS: dict[str, Callable[..., Any]] = {
-    "dict": lambda **parts: parts,
     "array": lambda dtype, shape, values: np.array(values, dtype).reshape(shape),
     "levels": pd.MultiIndex,
     "categorical": pd.Categorical.from_codes,
@@ -162,17 +159,17 @@ class Reader:
             return list(map(self, value))
         if not isinstance(value, dict):
             return value
-        tag, content = next(iter(value.items()))
+        if "kind" in value:
+            return self._registered(value)
+        ((tag, content),) = value.items()
         if tag == "same":
             return self._built[content]
-        if tag == "kind":
-            return self._registered(value)
         if tag in _SINGLE:
             return _SINGLE[tag][2](self(content))
         return _ARRAYS[tag](**self._each(content))
 
     def _each(self, parts: dict[str, Any]) -> dict[str, Any]:
-        return {name: self(part) for name, part in parts.items()}
+        return {name: self(parts[name]) for name in sorted(parts)}  # Both ends go in one order.
 
     def _registered(self, written: dict[str, Any]) -> Any:
         if (package := written["kind"].partition(".")[0]) in _PACKAGES:

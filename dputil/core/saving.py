@@ -30,11 +30,11 @@ class Saveable:
 
 def save(result: Any, path: str | os.PathLike[str]) -> Path:
     """Write a result, or a list or dict of them, to a new file."""
-    content = Writer()(result)
-    stored = {"format": KIND, "version": VERSION}
+    stored: dict[str, Any] = {"format": KIND, "version": VERSION}
     if guarantee := getattr(result, "guarantee", None):
         stored["in words"] = str(guarantee)  # for a person who opens the file
-    stored |= {"sha256": _checksum(content), "result": content}
+    stored["result"] = Writer()(result)
+    stored["sha256"] = _checksum(stored)
     lines = [f"{json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in stored.items()]
     return write_new(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
@@ -46,7 +46,7 @@ def restore(stored: dict[str, Any], path: Path) -> Any:
             f"{path} is in version {stored.get('version')!r} of the saved format, which needs a "
             f"newer dputil. This one reads version {VERSION}."
         )
-    if stored.get("sha256") != _checksum(stored.get("result")):
+    if stored.get("sha256") != _checksum(stored):
         raise ValueError(f"{path} is damaged, or was edited: its checksum does not match.")
     try:
         return Reader()(stored["result"])
@@ -54,6 +54,7 @@ def restore(stored: dict[str, Any], path: Path) -> Any:
         raise ValueError(f"{path} is damaged, or needs a newer dputil ({error!r}).") from error
 
 
-def _checksum(content: Any) -> str:
-    """It catches accidents, not forgery."""
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+def _checksum(stored: dict[str, Any]) -> str:
+    """Return a digest of the content, whatever its layout. It catches accidents, not forgery."""
+    content = {key: value for key, value in stored.items() if key != "sha256"}
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

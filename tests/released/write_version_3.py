@@ -90,6 +90,7 @@ if __name__ == "__main__":
     ledger, readings = ledger_files()
     made = objects(ledger, *survey_files())
     (FOLDER / "objects.pickle").write_bytes(pickle.dumps(made))
+    (FOLDER / "regression.pickle").write_bytes(pickle.dumps(made["regression"]))
     readings |= {name: read(thing) for name, thing in made.items()}
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in readings.items()]
     (FOLDER / "readings.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

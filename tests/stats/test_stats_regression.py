@@ -215,7 +215,7 @@ def test_rows_that_do_not_fit_follow_the_rules():
 @pytest.mark.parametrize(
     "call, words",
     [
-        (lambda **o: stats.regression(FRAME, "kind", COLUMNS, **o), "bounds of the outcome"),
+        (lambda **o: stats.regression(FRAME, "kind", COLUMNS, **o), "outcome 'kind' needs bounds"),
         (lambda **o: stats.regression(FRAME, "y", COLUMNS, school="school", **o), "two schools"),
         (lambda **o: stats.regression(FRAME, "y", COLUMNS, school_effects=True, **o), "school="),
         (lambda **o: stats.regression(FRAME, "y", COLUMNS, focus="y", **o), "focus"),
