@@ -75,13 +75,16 @@ from dputil.notebook import claims, prepare
 prepare(EXTRA_PACKAGES)
 
 # %%
+import tempfile
 import textwrap
 from itertools import combinations
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import audit, datasets, plots, synthetic
+from dputil.budget import Ledger, format_loss
 from dputil.drawing import Drawing
 from dputil.local import project_counts
 from dputil.marginals import Calm
@@ -539,8 +542,8 @@ DOMAINS = {
 
 # %% [markdown]
 # We load the students, and build these eight columns from the data set's own. We keep one
-# registration for each student. The guarantee needs that: it is for one *row*, so for a student
-# with three rows it would weaken to 3ε.
+# registration for each student. The guarantee needs that: for a student with three rows it would
+# weaken to 3ε.
 
 # %%
 oulad = datasets.load_oulad_students().drop_duplicates("id_student")
@@ -633,10 +636,12 @@ with claims():
 #
 # ### A tree of pairs
 #
-# Now we fit a tree with the same total ε. The model states its own guarantee.
+# Now we fit a tree with the same total ε. With `student=`, the fit checks that no student has a second
+# row. Without it, the guarantee is only for one *row*. The model states its own guarantee.
 
 # %%
-tree = synthetic.fit_tree(real, DOMAINS, epsilon=1.0, rng=1)
+with_ids = real.assign(id=oulad["id_student"])
+tree = synthetic.fit_tree(with_ids, DOMAINS, 1.0, student="id", rng=1)
 print(textwrap.fill(str(tree.guarantee), 44))
 
 # %% [markdown]
@@ -647,11 +652,12 @@ print(textwrap.fill(str(tree.guarantee), 44))
 bill = pd.DataFrame({"ε": tree.spent})
 bill["uses"] = [8, 7, 7]
 bill["ε each"] = bill["ε"] / bill["uses"]
-bill.round(3)
+bill["ε each"] = bill["ε each"].map(lambda e: format_loss(e, 3))
+bill
 
 # %% [markdown]
 # The three parts add up to ε = 1. Each single use has a very small ε. A pair's table gets noise of
-# scale 1/0.071, or about 14 students in each cell. That is small when 20,000 students share a few
+# scale 7/0.5, which is 14 students in each cell. That is small when 20,000 students share a few
 # cells. These are the pairs that were chosen.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "The eight columns, joined by the seven pairs that the private fit chose. Passing is linked to education and to deprivation, and the module to gender."}}
@@ -696,6 +702,7 @@ with claims():
         and len(tree.columns) == 8
     )
     assert tree.guarantee.epsilon == 1 and tree.guarantee.seeded
+    assert tree.guarantee.unit == "student"
     if is_real:
         assert {("education", "passed"), ("deprivation", "passed")} <= set(
             tree.pairs
@@ -1084,14 +1091,14 @@ plt.show()
 # the dotted line, except by the luck of a small sample.
 #
 # Look at the left edge, where the attacker wrongly accuses only 1% of the non-members. By chapter
-# 15, ε = 1 then lets him find at most $e \times 1\%$ of the members, which is 2.7%.
+# 15, ε = 1 then lets him find at most $e \times 1\%$ of the members, which is just under 2.8%.
 
 # %% tags=["hide-input"]
 # @title Code: the left edge of the figure
 print("With 1% of non-members accused,")
 print("members found (%):")
 print((100 * caught.loc[0.01]).round(1).to_string())
-print(f"limit at ε = 1: {100 * limit[0]:.1f}")
+print(f"limit at ε = 1: {format_loss(100 * limit[0], 1)}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1100,14 +1107,15 @@ with claims():
     if is_real:
         assert caught.loc[0.01, "changed copy"] > 2 * limit[0]
         assert caught.loc[0.1, "tree, no noise"] > 0.15
-        assert (caught["tree, no noise"] < 1.1 * limit).all()
+        above = caught["tree, no noise"] > limit
+        assert above.tolist() == [True] + [False] * 5
         assert np.allclose(caught["tree, ε = 1"], RATES, atol=0.04)
 
 # %% [markdown]
 # The changed copy reveals more than twice as many members as that limit.
 #
 # The tree without noise copies no row, and it still leaks: its line is clearly above guessing. This
-# attack happens to stay near or under the dotted line, but that tree has no guarantee at all. Think
+# attack passes the dotted line only at the left edge, but that tree has no guarantee at all. Think
 # of Elena, the only student on a retake. Without noise, a synthetic retake can appear only if she
 # is in the class.
 #
@@ -1260,11 +1268,11 @@ for name, table in named.items():
 # %%
 COLUMNS = {"forum": ["N", "Y"], "points": (0, 100)}
 small_model = synthetic.fit_marginals(
-    scored, COLUMNS, np.inf, keep=[("forum", "points")], bins=2
+    scored, COLUMNS, np.inf, keep=[("forum", "points")], bins=2, rng=0
 )
 print(small_model.measurements[0].counts)
-drawn = small_model.sample(100, rng=0)
-print("scores drawn:", np.unique(drawn["points"]))
+drawn = small_model.sample(20_000, rng=0)
+print(f"mean score drawn: {drawn['points'].mean():.0f}")
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -1275,24 +1283,29 @@ with claims():
     assert all(np.allclose(t.sum(axis=1), [4, 5]) for t in fitted.values())
     by_hand_table = count_pair(scored, "forum", "score", SCORED)
     assert np.allclose(small_model.measurements[0].counts[:2], by_hand_table)
-    assert set(drawn["points"].dropna()) == {25, 75}
+    assert scored["points"].mean() == 63 and drawn["points"].nunique() > 2
+    assert abs(drawn["points"].mean() - 63) < 1
     if is_real:
         assert vanished.loc["retake", "tree, no noise"] < 2
         assert {"retake", "passed"} not in map(set, noiseless.pairs)
 
 # %% [markdown]
 # The first two rows are our true table. The third row counts students whose forum answer is missing,
-# and there are none. The scores are the middles of the two bins, and `nan` is a missing score.
+# and there are none. The library's scores are not only 25 and 75, and their mean is the real one, 63.
 #
-# The library goes further than we did, in three ways.
+# The library goes further than we did, in four ways.
 #
+# - The middle of a bin can be far from its students. That shifts a mean, and in a regression it can
+#   invent an effect. So the library spends 20% to 50% of ε on noisy sums of the numbers themselves. It
+#   places each number in its bin so that the records have the same means, spreads and named linear
+#   relations. A little of that ε finds out whether the numbers are whole.
 # - Its fit gives more weight to a table with less noise. It builds one joint table of all the
 #   columns, by the method of [chapter 10, Maximum entropy](10_max_entropy.ipynb), and draws whole
 #   records from that table. So its pairs may form loops, which step 4 could not allow. Only the small
 #   tables get noise, and the joint table is computed from them. If it has more than 250,000 cells, you
 #   need one more package: `pip install "mbi>=2,<3"`.
-# - It spends 60% of ε on the relations that you name, and on each column that is in none of them.
-#   With the rest, it chooses and measures other pairs, as in steps 2 and 3.
+# - It spends 60% of the tables' ε on the relations that you name, and on each column that is in none
+#   of them. With the rest, it chooses and measures other pairs, as in steps 2 and 3.
 # - It always measures the category "missing", but noise alone can put students there. So it draws
 #   missing values only if their *noisy* count is large, and it can overlook a few. If the course's
 #   rules say that the test is optional, pass `missing=["points"]` to allow them always. That list is
@@ -1307,7 +1320,7 @@ with claims():
 KEEP = [("retake", "passed"), ("deprivation", "passed")]
 chosen_model = synthetic.fit_marginals(real, DOMAINS, 1.0, KEEP, rng=1)
 for step, cost in chosen_model.spent.items():
-    print(f"{step:9} ε = {cost:.1f}")
+    print(f"{step:9} ε = {format_loss(cost, 1)}")
 print(f"other pairs chosen: {len(chosen_model.chosen)}")
 
 # %% [markdown]
@@ -1354,7 +1367,7 @@ print(f"pairs named: {kept_error:.1f}%")
 # ### A number among the columns
 #
 # OULAD also gives the *credits* that each student is studying, which measure the workload. Do
-# students on a retake carry more? We set the bounds at 0 and 240. A larger value counts as 240. The
+# students on a retake carry more? We set the bounds at 0 and 240. A few larger values count as 240. The
 # library makes eight bins unless we ask for another number, so each bin is 30 credits wide. This is
 # a separate release, which costs another ε = 1. A real study would put all its columns in one fit.
 
@@ -1381,7 +1394,7 @@ means.round(1)
 # @title Check
 with claims():
     assert np.isclose(sum(chosen_model.spent.values()), 1)
-    assert np.allclose(means["synthetic"], means["binned"], atol=3)
+    assert np.allclose(means["synthetic"], means["real"], atol=3)
     if is_real:
         assert np.allclose(kept_gaps["retake"], truth["retake"], rtol=0.3)
         assert 1.1 < kept_error < 1.7 < mean_errors.loc[1, "tree"]
@@ -1390,15 +1403,14 @@ with claims():
         assert np.allclose(np.ptp(means, axis=0), np.ptp(means["real"]), 0.15)
 
 # %% [markdown]
-# Students on a retake carry more credits, and the synthetic records keep that gap. But both synthetic
-# means are too high. The middle column shows that the bins are the cause, and not the noise. Many
-# students take exactly 60 credits. That is the lower edge of the bin from 60 to 90, so they all
-# become 75. **Synthetic numbers are only as exact as their bins.** Narrower bins help, but each bin
-# gets its own noise.
+# Students on a retake carry more credits, and the synthetic records keep both means. The middle column
+# shows what the bins alone would do. Many students take exactly 60 credits. That is the lower edge of
+# the bin from 60 to 90, so they would all become 75. The noisy sums prevent that error. **But the shape
+# inside a bin is invented.** A synthetic student may have 61 credits, even if no real one does.
 #
 # You can also give your own edges, from the lower bound to the upper one. Suppose that the
 # university's catalog says that courses have 30 or 60 credits. Then
-# `bins={"credits": [0, 45, 75, 105, 135, 240]}` puts 60, 90 and 120 in the middles of their bins.
+# `bins={"credits": [0, 45, 75, 105, 135, 240]}` gives 60, 90 and 120 a bin each.
 #
 # > **Caution.** Take the relations from your question, and the edges from a public source. We
 # > compared our results with the real records only because OULAD is public. With private records,
@@ -1412,10 +1424,28 @@ with claims():
 #
 # For a release, we take all the students, with one row for each. The columns, their categories and the
 # named pairs are fixed in advance. We fit once, with no seed, and draw a round number of records.
+#
+# **This is the function to copy.** It opens the students' ledger. Start that ledger once, in a lasting
+# folder, as in chapter 3: `Ledger.start("<lasting folder>/cohort.json", epsilon=1.0)`.
+
+
+# %%
+def fit_for_release(frame, path):
+    return synthetic.fit_marginals(
+        frame, DOMAINS, 1.0, KEEP, student="id", ledger=Ledger(path)
+    )
+
+
+# %% [markdown]
+# OULAD is public, so here we only rehearse, with a rehearsal ledger in a temporary folder.
+
+# %%
+path = Path(tempfile.mkdtemp(), "rehearsal.json")
+Ledger.start(path, epsilon=1.0, rehearsal=True)
+release = fit_for_release(students.assign(id=oulad["id_student"]), path)
+to_publish = release.sample(20_000)
 
 # %% tags=["nbval-ignore-output"]
-release = synthetic.fit_marginals(students, DOMAINS, 1.0, keep=KEEP)
-to_publish = release.sample(20_000)
 print(textwrap.fill(str(release.guarantee), 44))
 for pair in release.kept:
     print("named: ", *pair)
@@ -1427,12 +1457,12 @@ for pair in release.chosen:
 with claims():
     assert release.guarantee.epsilon == 1 and not release.guarantee.seeded
     assert release.kept == KEEP and release.chosen
-    assert oulad["id_student"].is_unique and len(students) == len(oulad)
+    assert release.guarantee.unit == "student"
+    assert Ledger(path).spent.epsilon == 1 and len(students) == len(oulad)
 
 # %% [markdown]
 # Publish the records, the guarantee and this list of pairs. The list is part of the private output, and
-# the chosen pairs will differ in your run. If the same students are in other releases, pass `ledger=`
-# to add up the cost, as in chapter 3.
+# the chosen pairs will differ in your run.
 #
 # ## A class, a cohort, a MOOC
 #
@@ -1497,8 +1527,8 @@ with claims():
 # - The records keep the relations that were measured, and can lose the others without warning.
 #   Name the relations that you need before you look at the data. Publish the list of pairs with
 #   the records.
-# - A number is counted in public bins, and comes back as the middle of its bin. "Missing" is one
-#   more category.
+# - A number is counted in public bins, and "missing" is one more category. The middles of the bins
+#   would distort means and regressions, so the library also measures sums of the numbers.
 # - Judge the records by their tables, by a classifier, by the findings that you care about, and by
 #   an attack. These tests are not private, so run them on public or invented data. Then fit the real
 #   records once.
