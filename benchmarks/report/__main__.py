@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.intake import Rules
+from dputil.core.interval import fieller, standard_errors
 from dputil.report import Plan, invent_class, release
-from dputil.report.intervals import BETA, share_interval
-from dputil.report.mechanism import add_noise, estimate, read, tabulate
+from dputil.report.mechanism import estimate, measure, read
 
 # The number of students, the share of them in each section, and the share with no final grade.
 # Students beyond those shares have no section.
@@ -46,9 +46,7 @@ def make_class(
 
 
 def pooled(frame: pd.DataFrame, plan: Plan, trials: int, rng: np.random.Generator) -> Results:
-    tables = tabulate(*read(frame, plan, Rules(), rng))
-    draws = [add_noise(tables, plan, rng) for _ in range(trials)]
-    return estimate({part: np.array([draw[part] for draw in draws]) for part in tables}, plan)
+    return estimate(measure(*read(frame, plan, Rules(), rng), rng, (trials,)), plan)
 
 
 def apart(frame: pd.DataFrame, plan: Plan, trials: int, rng: np.random.Generator) -> Results:
@@ -57,20 +55,22 @@ def apart(frame: pd.DataFrame, plan: Plan, trials: int, rng: np.random.Generator
     def points(grades: pd.Series) -> list[float]:
         return [grades.sum() / 100, (100 - grades).sum() / 100]
 
-    def read(table: list, epsilon: float, beta: float = BETA) -> np.ndarray:
+    def read(table: list, epsilon: float, beta: float = 0.05) -> np.ndarray:
         noisy = np.array(table) + rng.laplace(0, 1 / epsilon, (trials, *np.shape(table)))
-        return 100 * share_interval(noisy, 1 / epsilon, beta)
+        covariance = 2 / epsilon**2 * np.array([1, 1, noisy.shape[-1]])
+        whole = noisy.sum(axis=-1, keepdims=True)
+        return 100 * fieller(noisy, whole, covariance, standard_errors(1 - beta))
 
     final, budget, names = frame["Final"], plan.budget, plan.section_names
     sections = [points(final[frame["Section"] == name]) for name in names]
     return {
         "histogram": read(np.histogram(final.dropna(), plan.edges)[0], budget["histogram"]),
         "means": read([points(frame[name]) for name in plan.bounds], budget["means"] / 2)[:, :, 0],
-        "sections": read(sections, budget["sections"], BETA / len(names))[:, :, 0],
+        "sections": read(sections, budget["sections"], 0.05 / len(names))[:, :, 0],
     }
 
 
-def measure(results: Results, truth: Results) -> list[float]:
+def judge(results: Results, truth: Results) -> list[float]:
     """Return the class mean's error, four margins, and the lowest coverage."""
     margins, coverage = {}, []
     for part, rows in results.items():
@@ -97,7 +97,7 @@ def main() -> None:
         frame, plan = make_class(*shape, rng)
         exact = release(frame, replace(plan, epsilon=math.inf))
         truth = {part: getattr(exact, part)["estimate"].to_numpy() for part in plan.budget.index}
-        both = (measure(method(frame, plan, trials, rng), truth) for method in (apart, pooled))
+        both = (judge(method(frame, plan, trials, rng), truth) for method in (apart, pooled))
         print(f"| {name} |", *(f"{a:.1f} → {b:.1f} |" for a, b in zip(*both, strict=True)))
 
 

@@ -11,13 +11,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import escape
 
+from dputil.core.codec import stored_as
 from dputil.core.guarantee import Guarantee
 from dputil.core.ledger import Ledger, contents_of, overspent, total_of
 from dputil.core.ledger_file import Contents, Entry
-from dputil.core.rehearsal import MARK, banner
+from dputil.core.pages import MARK, Html, banner, fill, page
 from dputil.core.rounding import format_loss
+from dputil.core.saving import Saveable
 
 Line = tuple[str, str]
 
@@ -51,25 +52,21 @@ _LIMITS = (
 )
 _PRACTICE = "This ledger is for practice or holds a seeded release, so it vouches for nothing."
 _SEEDING = {True: "seeded", False: "entered as unseeded", None: "seeding not recorded"}
-_PAGE = """<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>
-body {{ background: #fff; color: #1b1f24; font: 1rem/1.4 system-ui, sans-serif; }}
-main {{ max-width: 44rem; margin: auto; }}
-@media print {{ body {{ font-size: 9.5pt; }} }}
-</style>
-</head>
-<body><main>{body}</main></body>
-</html>
+_STYLE = """main { max-width: 44rem; line-height: 1.4; }
+@media print { body { font-size: 9.5pt; } main { padding: 0; } }
 """
+# The classes keep a notebook from reading the text between two dollar signs as a formula.
+_BODY = '<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap: anywhere">\n$blocks</div>'
+_HEADING = (
+    '<div role="heading" aria-level="$level" '
+    'style="font-size: ${size}em; font-weight: bold; margin: 0.7em 0 0.2em">$words</div>\n'
+)
+_LINE = '<p style="margin: 0.25em 0"><b>$label.</b> $text</p>\n'
 
 
+@stored_as("budget.Statement")
 @dataclass(frozen=True)
-class Statement:
+class Statement(Saveable):
     """What :func:`statement` returns. Print it, show it in a notebook, or save its web page.
 
     Attributes
@@ -91,19 +88,15 @@ class Statement:
 
     def to_html(self) -> str:
         """Return a web page that loads nothing. Write it to a file with ``encoding="utf-8"``."""
-        return _PAGE.format(title=escape(self.title), body=self._repr_html_())
+        return page(self.title, Html(self._repr_html_()), _STYLE)
 
     def _repr_html_(self) -> str:
-        blocks = [banner(reason=_PRACTICE)] * self.rehearsal + [_heading(self.title, 1, 1.4)]
+        blocks = [banner(reason=_PRACTICE)] * self.rehearsal
+        blocks.append(fill(_HEADING, words=self.title, level=1, size=1.4))
         for heading, lines in self.parts.items():
-            blocks.append(_heading(heading, 2, 1.15))
-            blocks += [
-                f'<p style="margin: 0.25em 0"><b>{escape(label)}.</b> {escape(text)}</p>'
-                for label, text in lines
-            ]
-        # The classes keep a notebook from reading the text between two dollar signs as a formula.
-        opening = '<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap: anywhere">'
-        return "\n".join([opening, *blocks, "</div>"])
+            blocks.append(fill(_HEADING, words=heading, level=2, size=1.15))
+            blocks += [fill(_LINE, label=label, text=text) for label, text in lines]
+        return fill(_BODY, blocks=blocks)
 
     def __str__(self) -> str:
         blocks = [self.title]
@@ -220,8 +213,3 @@ def _claim(spent: Guarantee, rehearsal: bool) -> Line:
 def _factor(epsilon: float) -> str:
     """Return e to the power ε, rounded up. A very large one is left as a power."""
     return format_loss(math.exp(epsilon), 2) if epsilon < 20 else f"e^{format_loss(epsilon)}"
-
-
-def _heading(words: str, level: int, size: float) -> str:
-    style = f"font-size: {size}em; font-weight: bold; margin: 0.7em 0 0.2em"
-    return f'<div role="heading" aria-level="{level}" style="{style}">{escape(words)}</div>'

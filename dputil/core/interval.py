@@ -1,16 +1,18 @@
-"""An estimate with its interval, and the interval for a share of a noisy total."""
+"""An estimate with its interval, and the margins that noise gives it. This is post-processing."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from dputil.core.checks import check_probability
 from dputil.core.codec import stored_as
 from dputil.core.results import Private
 
-BETA = 0.05
 COLUMNS = ["estimate", "low", "high"]
 """The columns of every table of estimates."""
 
@@ -25,22 +27,51 @@ class Interval(Private):
     high: float
 
 
-def ratio_interval(
-    part: np.ndarray, whole: np.ndarray, covariance: np.ndarray, beta: float | np.ndarray = BETA
+def geometric_variance(epsilon: float) -> float:
+    """Return the variance of one draw of geometric noise, for sensitivity 1."""
+    return 2 * math.exp(-epsilon) / math.expm1(-epsilon) ** 2
+
+
+def standard_errors(confidence: float) -> float:
+    """Return how many standard errors make a margin, for any weighted sum of Laplace draws.
+
+    Such a sum lies between one draw and a normal curve. One draw has the heavier far tails, and
+    needs the wider margin above 91%. Below that the normal curve does, since it is less peaked. So
+    we take the wider. Just where they cross, a sum can miss once more in a thousand than either.
+
+    >>> round(standard_errors(0.95), 2), round(standard_errors(0.5), 2)
+    (2.12, 0.67)
+    """
+    miss = 1 - check_probability(confidence, "confidence")
+    return max(-math.log(miss) / math.sqrt(2), -NormalDist().inv_cdf(miss / 2))
+
+
+def whole_margin(variance: ArrayLike, confidence: float) -> np.ndarray:
+    """Return the least margin that covers one draw of geometric noise with this variance."""
+    with np.errstate(divide="ignore"):
+        epsilon = 2 * np.arcsinh(1 / np.sqrt(np.multiply(2, variance)))
+    # The draw is further than t from zero with probability 2 a^(t + 1) / (1 + a), for a = e^-ε.
+    return np.floor(np.log(2 / (1 - confidence) / (1 + np.exp(-epsilon))) / epsilon)
+
+
+def around(estimate: np.ndarray, margin: ArrayLike) -> np.ndarray:
+    """Return (estimate, low, high) along a new last axis."""
+    return np.stack([estimate, estimate - margin, estimate + margin], axis=-1)
+
+
+def fieller(
+    part: np.ndarray, whole: np.ndarray, covariance: np.ndarray, multiple: float | np.ndarray
 ) -> np.ndarray:
     """Return (estimate, low, high) along a new last axis, for each share ``part / whole``.
 
-    The noise in both must be a weighted sum of Laplace draws. ``covariance`` holds the variance of
-    ``part``, the covariance of the two, and the variance of ``whole``. An interval misses with
-    probability at most about ``beta``, which should be 0.05 or less.
+    ``covariance`` holds the variance of ``part``, the covariance of the two, and the variance of
+    ``whole``. If p is the true share, then *noisy part - p × noisy whole* is pure noise. Its
+    standard deviation is known, whatever the true whole. The interval holds each p for which that
+    difference is within ``multiple`` of them (Fieller's method).
 
-    If p is the true share, then *noisy part - p × noisy whole* is pure noise. Its standard
-    deviation is known, whatever the true whole. The interval holds each p for which that difference
-    is plausibly small (Fieller's method).
+    >>> fieller(np.array(70.0), np.array(100.0), np.array([2, 2, 4]), 2.12).round(2)
+    array([0.7 , 0.68, 0.72])
     """
-    # One draw exceeds this many standard deviations with probability beta. A sum of draws has
-    # lighter tails than one draw of the same standard deviation, so the same multiple serves.
-    multiple = np.log(1 / beta) / math.sqrt(2)
     usable = whole > multiple * np.sqrt(covariance[2])  # Otherwise the whole might well be zero.
     whole = np.where(usable, whole, np.nan)
     share = part / whole
@@ -54,13 +85,8 @@ def ratio_interval(
     return np.stack([share, low, high], axis=-1).clip(0, 1)
 
 
-def share_interval(noisy: np.ndarray, scale: float, beta: float = BETA) -> np.ndarray:
-    """Return (estimate, low, high) along a new last axis, for each cell of each table.
-
-    The last axis of ``noisy`` is one table, whose cells have Laplace noise of scale ``scale``.
-
-    >>> share_interval(np.array([70.0, 30.0]), scale=1.0)[0].round(2)
-    array([0.7 , 0.68, 0.72])
-    """
-    covariance = 2 * scale**2 * np.array([1, 1, noisy.shape[-1]])
-    return ratio_interval(noisy, noisy.sum(axis=-1, keepdims=True), covariance, beta)
+def ratio_interval(
+    part: np.ndarray, whole: np.ndarray, covariance: np.ndarray, beta: float | np.ndarray
+) -> np.ndarray:
+    """Return :func:`fieller`'s intervals, as wide as one Laplace draw needs for ``beta``."""
+    return fieller(part, whole, covariance, np.log(1 / beta) / math.sqrt(2))

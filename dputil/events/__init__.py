@@ -8,8 +8,8 @@ the log.
 Every row of a student must bear the same identifier. Spelling doesn't count: 7, 7.0 and "007" are
 one student, and so are "Mei" and "mei ". Two students' identifiers must differ by more than that.
 
-An estimate is of the *capped* log. Its 95% interval, from ``low`` to ``high``, allows for the
-noise, and not for the rows that the caps dropped.
+An estimate is of the *capped* log. Its interval, from ``low`` to ``high``, allows for the noise,
+and not for the rows that the caps dropped. Its ``confidence`` is 95% unless you ask for another.
 """
 
 from dputil.events.discovery import threshold

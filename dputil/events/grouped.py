@@ -6,8 +6,7 @@ them by at most k r w, and the noise is sized for that.
 
 - A count has w = 1.
 - A sum has w = max(|lower|, |upper|).
-- A mean comes from two sums, Σ(x − lower) and Σ(upper − x). A row's two terms add up to
-  w = upper − lower, so ε need not be split between a sum and a count.
+- A mean has w = 1: a row's 1 is divided between two cells, as in :mod:`dputil.core.means`.
 
 Values are rounded to whole steps of a fine public grid, up or down at random so that no bias builds
 up, and w is rounded up to match. Without a domain, :mod:`dputil.events.discovery` finds the groups.
@@ -33,8 +32,9 @@ from dputil.core.checks import (
 )
 from dputil.core.guarantee import Guarantee, counted
 from dputil.core.intake import Outside, Rules, Unlisted
-from dputil.core.interval import share_interval
+from dputil.core.interval import fieller, geometric_variance, standard_errors
 from dputil.core.ledger import Ledger, charge
+from dputil.core.means import EARNED, MISSED, on_scale, sum_points
 from dputil.core.noise import WIDEST, check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator
 from dputil.events.discovery import discover, threshold
@@ -58,6 +58,7 @@ def counts(
     max_rows: int = 1,
     unlisted: Unlisted = "stop",
     split: Split = (1, 1),
+    confidence: float = 0.95,
     rng: Seed = None,
     ledger: Ledger | None = None,
 ) -> pd.DataFrame:
@@ -86,6 +87,8 @@ def counts(
     split
         With no ``domain``, the weights of ε for finding the groups and for measuring them. A count
         of students does both at once, with the whole ε.
+    confidence
+        How often an interval holds its group's true value.
 
     Returns
     -------
@@ -103,6 +106,7 @@ def counts(
     >>> found.index.tolist()  # One student's page shows less than once in a million times.
     ['quiz']
     """
+    check_probability(confidence, "confidence")
     grouping = Grouping.check(by, domain)
     query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng)
     records = read(log, Rules(student, unlisted), grouping)
@@ -111,7 +115,7 @@ def counts(
     shown, noisy = query.find(records, pairs)
     if domain is not None or max_rows > 1:
         noisy = query.add_noise(records.rows(pairs, query.max_rows))
-    return query.table(with_margin(noisy, query.each), records, shown, query.guarantee)
+    return query.table(with_margin(noisy, query.each, confidence), records, shown, query.guarantee)
 
 
 def sums(
@@ -129,6 +133,7 @@ def sums(
     unlisted: Unlisted = "stop",
     outside: Outside = "stop",
     split: Split = (1, 1),
+    confidence: float = 0.95,
     rng: Seed = None,
     ledger: Ledger | None = None,
 ) -> pd.DataFrame:
@@ -150,6 +155,7 @@ def sums(
     [17.0]
     """
     lower, upper = bounds = check_bounds(bounds)
+    check_probability(confidence, "confidence")
     grouping, span = Grouping.check(by, domain), max(abs(lower), abs(upper))
     query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng, span)
     records = read(log, Rules(student, unlisted, outside), grouping, (value, bounds))
@@ -157,7 +163,8 @@ def sums(
     guarantee = charge(ledger, what, query.guarantee, chosen_among([bounds]))
     groups, values, shown = query.keep(records)
     noisy = query.add_noise(np.bincount(groups, query.round(values), len(shown)))
-    return query.table(query.step * with_margin(noisy, query.each), records, shown, guarantee)
+    rows = query.step * with_margin(noisy, query.each, confidence)
+    return query.table(rows, records, shown, guarantee)
 
 
 def means(
@@ -175,6 +182,7 @@ def means(
     unlisted: Unlisted = "stop",
     outside: Outside = "stop",
     split: Split = (1, 1),
+    confidence: float = 0.95,
     rng: Seed = None,
     ledger: Ledger | None = None,
 ) -> pd.DataFrame:
@@ -191,18 +199,20 @@ def means(
     >>> result.round(1).to_numpy().tolist()
     [[4.0, 4.0, 4.0], [nan, 1.0, 5.0]]
     """
-    lower, upper = bounds = check_bounds(bounds)
+    bounds = check_bounds(bounds)
+    check_probability(confidence, "confidence")
     grouping = Grouping.check(by, domain)
-    query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng, upper - lower)
+    query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng, span=1)
     records = read(log, Rules(student, unlisted, outside), grouping, (value, bounds))
     what = f"means of {value} by {grouping}"
     guarantee = charge(ledger, what, query.guarantee, chosen_among([bounds]))
     groups, values, shown = query.keep(records)
-    above, width = query.round(values - lower), query.width
-    both = np.stack([np.bincount(groups, part, len(shown)) for part in (above, width - above)], -1)
-    share = share_interval(query.add_noise(both), scale=1 / query.each)[:, 0]
-    rows = (lower + share * width * query.step).clip(max=upper)
-    return query.table(rows, records, shown, guarantee)
+    steps = None if query.each == math.inf else query.width
+    cells = sum_points(values, bounds, steps, groups, len(shown), rng=query.rng)
+    earned, missed = query.add_noise(cells[:, [EARNED, MISSED]]).T
+    covariance = geometric_variance(query.each) * np.array([1, 1, 2])
+    shares = fieller(earned, earned + missed, covariance, standard_errors(confidence))
+    return query.table(on_scale(shares, *bounds), records, shown, guarantee)
 
 
 def _grid(span: float, scale: float) -> tuple[float, int]:

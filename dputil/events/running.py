@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
@@ -19,11 +19,11 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from dputil.core.checks import check_count, check_epsilon
+from dputil.core.checks import check_count, check_epsilon, check_probability
 from dputil.core.guarantee import Guarantee, counted
 from dputil.core.inputs import check_frame, column_of
 from dputil.core.intake import Reader, Rules, Unlisted
-from dputil.core.interval import Interval
+from dputil.core.interval import Interval, geometric_variance
 from dputil.core.ledger import BudgetError, Ledger, charge, check_ledger
 from dputil.core.ledger_file import new_identifier
 from dputil.core.noise import check_noise, geometric_noise
@@ -31,7 +31,7 @@ from dputil.core.randomness import Seed, generator
 from dputil.core.results import attach
 from dputil.core.storage import lock
 from dputil.events import tree
-from dputil.events.estimates import as_table, deviation, with_margin
+from dputil.events.estimates import as_table, with_margin
 from dputil.events.payment import settle
 from dputil.events.state import State
 
@@ -59,6 +59,8 @@ class RunningTotal:
         How many blocks make one of the next length. At 2 this is the binary tree. Above ``days``
         each day is its own block. For a term or a year, a little over the square root of ``days``
         has far less error than 2: compare them with :meth:`errors`.
+    confidence
+        How often a day's interval holds its true total. It is not kept in the file, and may change.
     ledger
         The budget to charge. Pass it every day: it keeps each released total, and so refuses an
         older or a second copy of the file, which would draw some days' noise again. With no ledger,
@@ -82,12 +84,14 @@ class RunningTotal:
         path: str | os.PathLike[str] | None = None,
         *,
         branching: int = 2,
+        confidence: float = 0.95,
         rng: Seed = None,
         ledger: Ledger | None = None,
     ) -> None:
         epsilon, days = check_epsilon(epsilon), check_count(days, "days")
         max_rows = check_count(max_rows, "max_rows")
         branching = check_count(branching, "branching", 2)
+        self.confidence = check_probability(confidence, "confidence")
         sensitivity = max_rows * tree.levels(days, branching)
         check_noise(epsilon, sensitivity)
         source = generator(rng)
@@ -136,13 +140,14 @@ class RunningTotal:
         with self._lock:
             totals = self._current().totals
         index = pd.RangeIndex(1, len(totals) + 1, name="day")
-        rows = with_margin(np.array(totals, dtype=float), self._each, self._draws(index))
+        rows = with_margin(np.array(totals, float), self._each, self.confidence, self._draws(index))
         return as_table(rows, index, self.guarantee)
 
     def errors(self) -> pd.Series:
         """Return the standard deviation of the noise in each day's total. It needs no data."""
         index = pd.RangeIndex(1, self._days + 1, name="day")
-        return pd.Series(deviation(self._each, self._draws(index)), index, name="standard error")
+        variances = geometric_variance(self._each) * self._draws(index)
+        return pd.Series(np.sqrt(variances), index, name="standard error")
 
     def add(
         self, day: int, rows: pd.DataFrame, student: Hashable, *, unlisted: Unlisted = "stop"
@@ -171,8 +176,8 @@ class RunningTotal:
                     f"in .totals. Late rows can go in with day {coming}, if the term has one."
                 )
             state = self._release(state, day, _rows_by_student(rows, Rules(student, unlisted)))
-        total = np.array(state.totals[day - 1], dtype=float)
-        numbers = with_margin(total, self._each, tree.blocks_in_total(day, self._branching))
+        total, draws = np.array(state.totals[day - 1], float), self._draws([day])[0]
+        numbers = with_margin(total, self._each, self.confidence, draws)
         return attach(Interval(*numbers.tolist()), self.guarantee)
 
     def _release(self, old: State, day: int, rows: Counter[str]) -> State:
@@ -220,8 +225,8 @@ class RunningTotal:
             if before != state.payment:
                 state.write(path)
 
-    def _draws(self, days: pd.Index) -> list[int]:
-        return [tree.blocks_in_total(day, self._branching) for day in days]
+    def _draws(self, days: Iterable[int]) -> np.ndarray:
+        return np.array([tree.blocks_in_total(day, self._branching) for day in days])
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(

@@ -1,18 +1,8 @@
-"""The one step of a report that touches the grades.
+"""A report as a release of :mod:`dputil.tables`, which adds the noise and makes the tables agree.
 
 The release is ε-differentially private for adding or removing one student, who has one row. Only
-the plan is public. In each table a student adds at most 1 in all, so the sensitivity is 1:
-
-- in the histogram, 1 to the bin of their grade;
-- in a mean's table, the fraction of the points that they *earned* to one cell and the fraction
-  that they *missed* to the other, so that the mean is earned / (earned + missed);
-- in the comparison, the same two fractions to the cells of their own section.
-
-Each table has one more cell, to which a student with no grade adds their 1 instead, and the
-comparison has two for students with no section. So every table counts every student once, which
-lets :mod:`dputil.report.pooling` combine them. Every cell gets noise even if it is empty. No true
-count is used afterward, not even to divide by. The tables' budgets add up to ε. If a student may
-have k rows, each budget is divided by k.
+the plan is public. It measures a table of the grade's bins, a table for each mean, and a table of
+the grade's mean by section: see :meth:`Plan.as_tables`. Every table counts every student once.
 
 Each row must depend on its own student alone. Curved grades, ranks and rows of totals don't: one
 student moves other rows, so the sensitivity is no longer 1.
@@ -30,93 +20,122 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dputil.core.checks import shown
+from dputil import tables
+from dputil.core.checks import check_probability
+from dputil.core.codec import stored_as
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Records, Rules, Unlisted, admit
 from dputil.core.interval import COLUMNS
 from dputil.core.ledger import Ledger
-from dputil.core.noise import add_geometric
-from dputil.core.randomness import Seed, generator, legacy_state
-from dputil.report.plan import Plan
-from dputil.report.pooling import Tables, own_tables, shares, table_epsilons
-from dputil.tables.points import STEPS, on_scale, sum_points
+from dputil.core.means import NO_VALUE, on_scale
+from dputil.core.pickles import Versioned
+from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
+from dputil.core.saving import Saveable
+from dputil.report.plan import BIN, MEAN, PARTS, SECTION, Plan
+from dputil.tables.estimator import Tied
+from dputil.tables.intervals import Ratio, ratios
+from dputil.tables.mechanism import add_noise, tabulate
+from dputil.tables.plan import check_kind
 
-PARTS = ["histogram", "means", "sections"]
 
-
+@stored_as("report.Release")
 @dataclass(frozen=True, eq=False)
-class Release:
+class Release(Versioned, Saveable):
     """The noisy results of one release. It holds nothing else from the gradebook.
 
-    Each frame has the columns ``estimate``, ``low`` and ``high``. The 95% intervals are for the
-    true values of this class, after clipping, so they allow for the noise and not for sampling.
-    Where the noise drowns a table, the estimate is NaN and the interval is the whole scale.
+    Each frame has the columns ``estimate``, ``low`` and ``high``. The intervals are for the true
+    values of this class, after clipping, so they allow for the noise and not for sampling. Where
+    the noise drowns a table, the estimate is NaN and the interval is the whole scale.
 
     Attributes
     ----------
-    plan
-        The plan that was followed.
+    plan, guarantee
+        The plan that was followed, and what the whole release promises.
     histogram
         For each bin, the percentage of the students who have a grade.
     means
         The mean of each numeric column.
     sections
-        The mean grade of each section. These intervals hold all at once with 95% confidence, so
-        two that don't overlap show a difference.
-    seeded
-        Whether the caller supplied the randomness. Whoever knows a seed can subtract the noise.
+        The mean grade of each section. These intervals hold all at once, so two that don't overlap
+        show a difference.
+    confidence
+        How often an interval holds: 0.95, unless you ask :meth:`at` for another level.
     date
         The day of the release, if it was recorded.
     spent
         What the ledger listed for these students just after the release, if one was charged.
     pooled
-        Whether the tables were combined, and ε was divided among them as ``table_epsilons`` says.
+        Whether the tables were combined.
     rehearsal
         Whether it was charged to a rehearsal ledger.
+    source
+        The note that :func:`release_once` was given. ``save`` writes it too.
+    measured
+        The noisy tables from which the frames were read, if they were kept.
     """
 
     plan: Plan
     histogram: pd.DataFrame
     means: pd.DataFrame
     sections: pd.DataFrame
-    seeded: bool
+    guarantee: Guarantee = field(repr=False)
+    confidence: float = 0.95
     date: datetime.date | None = None
     spent: Guarantee | None = None
-    pooled: bool = False
+    pooled: bool = True
     rehearsal: bool = False
-    claim: Guarantee | None = field(default=None, repr=False)
-    seal: int | None = field(default=None, repr=False)
+    source: str = ""
+    measured: tables.Release | None = field(default=None, repr=False)
+    _seal: int = field(default=0, repr=False)
 
     @property
-    def guarantee(self) -> Guarantee:
-        """What the whole release promises."""
-        # A report of format 3 or earlier checked no identifiers.
-        return self.claim or replace(self.plan.guarantee, unit="row", seeded=self.seeded)
+    def seeded(self) -> bool:
+        """Whether the caller supplied the randomness. Whoever knows a seed can remove the noise."""
+        return bool(self.guarantee.seeded)
 
-    def checksum(self) -> int:
-        """Return a number made from the frames, which equals ``seal`` unless they were changed."""
-        frames = [getattr(self, part) for part in PARTS]
-        cells = [(list(map(str, f.index)), f.to_numpy(float).tolist()) for f in frames]
-        return zlib.crc32(ascii(cells).encode())
+    def at(self, confidence: float) -> Release:
+        """Return this report with intervals of another ``confidence``. It costs nothing."""
+        check_probability(confidence, "confidence")
+        if self.measured is None:
+            raise ValueError("this report was stored with its 95% intervals alone")
+        rows = estimate(self.measured, self.plan, confidence)
+        return assemble(**self._to_parts() | {"rows": rows, "confidence": float(confidence)})
+
+    def check_unchanged(self) -> None:
+        """Refuse a release whose frames were edited."""
+        if self._seal != _checksum(self):
+            raise ValueError(
+                "this release's frames were changed, so its guarantee would not cover them. "
+                "Open it again with report.saved."
+            )
+
+    def _to_parts(self) -> dict[str, Any]:
+        self.check_unchanged()
+        parts = {name: value for name, value in vars(self).items() if name != "_seal"}
+        rows = {part: parts.pop(part).to_numpy() for part in PARTS}
+        return parts | {"rows": rows}
+
+    @classmethod
+    def _from_parts(cls, **parts: Any) -> Release:
+        return assemble(**parts)
 
 
-def assemble(
-    plan: Plan,
-    intervals: Mapping[str, Any],
-    guarantee: Guarantee,
-    date: datetime.date,
-    spent: Guarantee | None,
-    rehearsal: bool,
-) -> Release:
+def assemble(plan: Plan, rows: Mapping[str, Any], guarantee: Guarantee, **details: Any) -> Release:
     """Label the rows of the histogram, the means and the sections, and seal them."""
     bins = [f"{low:g} to {high:g}" for low, high in pairwise(plan.edges)]
-    labels = zip(PARTS, [bins, list(plan.bounds), plan.section_names], strict=True)
     histogram, means, sections = (
-        pd.DataFrame(intervals.get(part), index, COLUMNS, dtype=float) for part, index in labels
+        attach(pd.DataFrame(rows.get(part), index, COLUMNS, float, copy=True), guarantee)
+        for part, index in zip(PARTS, [bins, list(plan.bounds), plan.section_names], strict=True)
     )
-    seeded = bool(guarantee.seeded)
-    result = Release(plan, histogram, means, sections, seeded, date, spent, True, claim=guarantee)
-    return replace(result, seal=result.checksum(), rehearsal=rehearsal)
+    result = Release(plan, histogram, means, sections, guarantee, **details)
+    return replace(result, _seal=_checksum(result))
+
+
+def _checksum(result: Release) -> int:
+    frames = [getattr(result, part) for part in PARTS]
+    cells = [(list(map(str, f.index)), f.to_numpy(float).tolist()) for f in frames]
+    return zlib.crc32(ascii(cells).encode())
 
 
 def release(
@@ -158,57 +177,57 @@ def release(
     records, plan = read(frame, plan, Rules(student, unlisted, outside, max_rows), random)
     own = Guarantee(plan.epsilon, seeded=rng is not None, public="the plan")
     guarantee = records.charge(ledger, f"report on {plan.grade}", own)
-    intervals = estimate(add_noise(tabulate(records, plan), plan, random), plan)
-    spent, rehearsal = (None, False) if ledger is None else (ledger.spent, ledger.rehearsal)
-    return assemble(plan, intervals, guarantee, datetime.date.today(), spent, rehearsal)
+    measured = attach(measure(records, plan, random), guarantee)
+    paid = {} if ledger is None else {"spent": ledger.spent, "rehearsal": ledger.rehearsal}
+    rows, today = estimate(measured, plan), datetime.date.today()
+    return assemble(plan, rows, guarantee, date=today, measured=measured, **paid)
 
 
 def read(
     frame: pd.DataFrame, plan: Plan, rules: Rules, rng: np.random.Generator
 ) -> tuple[Records, Plan]:
     """Take a gradebook through the intake. Also return the plan, with noise for the rules' cap."""
-    if not isinstance(plan, Plan):
-        raise ValueError(f"plan must be a dputil.report.Plan, not {shown(plan)}")
+    check_kind(plan, Plan)
     sections = {plan.sections: plan.section_names} if plan.sections else {}
     records = admit(frame, plan.bounds, sections, rules, rng)
     return records, plan.for_rows(records.max_rows)
 
 
-def tabulate(records: Records, plan: Plan) -> Tables:
-    """Return the exact tables, in steps. They are as secret as the gradebook.
-
-    The last cell of each table counts the students with no grade. ``"means"`` holds a table in each
-    row. ``"sections"`` holds earned and missed for each section in turn, and then for no section.
-    """
-    grade, bins = records[plan.grade], len(plan.edges) - 1
-    places = np.where(np.isnan(grade), bins, np.digitize(grade, plan.edges[1:-1]))
-    means = [sum_points(records[name], plan.bounds[name]) for name in own_tables(plan)]
-    tables = {
-        "histogram": STEPS * np.bincount(places, minlength=bins + 1),
-        "means": np.array(means, dtype=np.int64).reshape(-1, 3),
-    }
+def measure(records: Records, plan: Plan, rng: Seed, runs: tuple[int, ...] = ()) -> tables.Release:
+    """Return the noisy tables. ``runs`` repeats an experiment on invented students."""
+    columns = {MEAN.format(name): records[name] for name in plan.bounds}
+    grade, edges, wanted = records[plan.grade], plan.edges, plan.as_tables()
+    columns[BIN] = np.where(np.isnan(grade), len(edges) - 1, np.digitize(grade, edges[1:-1]))
     if plan.sections:
         codes = records[plan.sections]
-        rows = len(plan.section_names) + 1  # No section is -1, which wraps to the last row.
-        sums = sum_points(grade, plan.bounds[plan.grade], codes % rows, rows)
-        tables["sections"] = np.append(sums[:, :2], sums[:, 2].sum())
-    return tables
+        columns[SECTION] = np.where(np.isnan(grade) | (codes < 0), len(plan.section_names), codes)
+    exact = tabulate(replace(records, columns=columns), wanted)
+    return tables.Release(wanted, add_noise(exact, wanted, rng, runs))
 
 
-def add_noise(tables: Tables, plan: Plan, rng: Seed = None) -> Tables:
-    """Return the tables with noise in every cell, in units of one student."""
-    state = legacy_state(rng)
-    return {
-        part: add_geometric(tables[part], epsilon, state, STEPS) / STEPS
-        for part, epsilon in table_epsilons(plan).items()
+def estimate(
+    measured: tables.Release, plan: Plan, confidence: float = 0.95
+) -> dict[str, np.ndarray]:
+    """Return each part's rows of (estimate, low, high). This is post-processing."""
+    grade, bins, sections = MEAN.format(plan.grade), len(plan.edges) - 1, len(plan.section_names)
+    no_value = {grade: np.array([NO_VALUE])}
+    no_grade = [{BIN: np.array([bins])}, no_value]  # These cells count the same students.
+    if sections:
+        no_grade.append(no_value | {SECTION: np.array([sections])})
+    estimator = Tied(measured.plan.estimator, no_grade)
+
+    def shares(ratio: Ratio, level: float = confidence) -> np.ndarray:
+        return ratios(estimator, measured.noisy, ratio, level)
+
+    graded, bounds = Ratio.mean({}, grade).whole, plan.bounds
+    means = [on_scale(shares(Ratio.mean({}, MEAN.format(n))), *bounds[n]) for n in bounds]
+    rows = {
+        "histogram": 100 * shares(Ratio({BIN: np.arange(bins)}, graded, whole_numbers=True)),
+        "means": np.concatenate(means, axis=-2),
     }
-
-
-def estimate(noisy: Tables, plan: Plan) -> Tables:
-    """Turn noisy tables into rows of (estimate, low, high). This is post-processing."""
-    results = {}
-    for part, rows in shares(noisy, plan).items():
-        names = list(plan.bounds) if part == "means" else [plan.grade]
-        lower, upper = np.array([plan.bounds[name] for name in names]).T[:, :, None]
-        results[part] = 100 * rows if part == "histogram" else on_scale(rows, lower, upper)
-    return results
+    if sections:  # They divide the chance to miss, so that they hold all at once.
+        each = shares(
+            Ratio.mean({SECTION: np.arange(sections)}, grade), 1 - (1 - confidence) / sections
+        )
+        rows["sections"] = on_scale(each, *bounds[plan.grade])
+    return rows

@@ -21,12 +21,14 @@ import pandas as pd
 
 from dputil.core.bounds import Bounds
 from dputil.core.checks import shown
+from dputil.core.codec import Reader, Writer
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Rules, Unlisted
 from dputil.core.ledger import BudgetError, Ledger, contents_of, editing, pay, total_of, with_bounds
 from dputil.core.ledger_file import Contents, Entry
 from dputil.core.randomness import generator
-from dputil.report.mechanism import Release, add_noise, assemble, estimate, read, tabulate
+from dputil.core.results import attach
+from dputil.report.mechanism import Release, assemble, estimate, measure, read
 from dputil.report.plan import Plan
 
 _KIND, _VERSION = "dputil report", 2
@@ -56,7 +58,8 @@ def release_once(
         What tells this report from others on the same students, such as ``"After the final"``.
         :func:`saved` opens it by that name.
     source
-        Where the grades came from, such as the file's name. It is saved, but is not on the page.
+        A note of where the grades came from, such as the file's name, by which to tell reports
+        apart later. It comes back as the report's ``source``, and is not on the page.
 
     Raises
     ------
@@ -88,18 +91,16 @@ def release_once(
                 "Restore the ledger from a copy. A new one would forget what these students spent."
             )
         entry = pay(contents, f"report '{name}'", own, records.chosen)
-        intervals = estimate(add_noise(tabulate(records, plan), plan, random), plan)
         guarantee, today = with_bounds(own, records.chosen), datetime.date.today()
-        spent = total_of(contents.entries, contents.budget)
+        measured = attach(measure(records, plan, random), guarantee)
+        rows, spent = estimate(measured, plan), total_of(contents.entries, contents.budget)
         stored = {"format": _KIND, "version": _VERSION, "source": str(source).strip()}
         stored |= {"date": str(today), "guarantee": vars(guarantee), "spent": vars(spent)}
-        stored |= {
-            "plan": _describe(plan),
-            "results": {k: v.tolist() for k, v in intervals.items()},
-        }
-        _open(stored, contents)  # What could not be opened again must cost nothing.
+        stored |= {"plan": _describe(plan), "results": {k: v.tolist() for k, v in rows.items()}}
+        stored |= {"measured": Writer()(measured)}
+        opened = _open(stored, contents)  # What could not be opened again must cost nothing.
         contents.notes.append((entry.identifier, stored))
-    return assemble(plan, intervals, guarantee, today, spent, contents.rehearsal)
+    return assemble(**opened._to_parts() | {"plan": plan})
 
 
 def saved(ledger: Ledger, name: str) -> Release:
@@ -135,9 +136,16 @@ def saved(ledger: Ledger, name: str) -> Release:
 def _open(stored: dict[str, Any], contents: Contents) -> Release:
     if (stored["format"], stored["version"]) != (_KIND, _VERSION):
         raise ValueError(f"this dputil reads a {_KIND} up to version {_VERSION}")
-    guarantee, spent = Guarantee(**stored["guarantee"]), Guarantee(**stored["spent"])
-    plan, date = _plan_from(stored["plan"]), datetime.date.fromisoformat(stored["date"])
-    return assemble(plan, stored["results"], guarantee, date, spent, contents.rehearsal)
+    return assemble(
+        _plan_from(stored["plan"]),
+        stored["results"],
+        Guarantee(**stored["guarantee"]),
+        date=datetime.date.fromisoformat(stored["date"]),
+        spent=Guarantee(**stored["spent"]),
+        rehearsal=contents.rehearsal,
+        source=stored["source"],
+        measured=Reader()(stored.get("measured")),
+    )
 
 
 def _check_name(name: str) -> str:

@@ -10,21 +10,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dputil import tables
 from dputil.core.bounds import chosen_among
 from dputil.core.cautions import warn
 from dputil.core.checks import check_count, check_epsilon, split_epsilon
+from dputil.core.codec import stored_as
 from dputil.core.guarantee import Guarantee
 from dputil.core.ledger import with_bounds
 from dputil.core.noise import check_noise
+from dputil.core.saving import Saveable
 from dputil.core.schema import Schema, split_schema
-from dputil.tables.points import STEPS
+from dputil.tables.strategy import STEPS
 
 MAX_BINS = 100
-_PARTS = ["histogram", "means", "sections"]
+PARTS = ["histogram", "means", "sections"]
+BIN, SECTION, MEAN = "bin", "section", "mean of {}"
+"""The columns of the tables that a report measures."""
 
 
+@stored_as("report.Plan")
 @dataclass(frozen=True)
-class Plan:
+class Plan(Saveable):
     """What a report will show, and how its one budget is divided.
 
     Parameters
@@ -79,15 +85,14 @@ class Plan:
                 f"sections must be None or one of the columns with categories, {list(categories)},"
                 f" not {self.sections!r}"
             )
-        split_epsilon(self.epsilon, self.split, _PARTS)
+        split_epsilon(self.epsilon, self.split, PARTS)
         # Keep copies, so that a later change to the caller's lists can't relabel a release.
         checked = {**bounds, **categories}
         object.__setattr__(self, "columns", {name: checked[name] for name in self.columns})
         object.__setattr__(self, "split", tuple(map(float, self.split)))
         object.__setattr__(self, "bins", _check_bins(self.bins, bounds[self.grade]))
         for part, epsilon in self.budget.items():
-            tables = len(bounds) if part == "means" else 1
-            steps = tables * self.max_rows * STEPS
+            steps = (len(bounds) if part == "means" else 1) * self.max_rows * STEPS
             check_noise(epsilon, steps, "epsilon and split must leave each part")
         if self.guarantee.neighbors == "replace":
             raise ValueError("a report is for add/remove neighbors: choose its bounds under those")
@@ -134,9 +139,42 @@ class Plan:
     @property
     def budget(self) -> pd.Series:
         """The ε of each part of the report. They add up to ``epsilon``."""
-        parts = _PARTS[: 3 if self.sections else 2]
+        parts = PARTS[: 3 if self.sections else 2]
         shares = split_epsilon(self.epsilon, self.split[: len(parts)], parts)
         return pd.Series(shares, name="epsilon")
+
+    @property
+    def joint(self) -> bool:
+        """Whether the ε for the mean of ``grade`` goes to the sections' table, which gives it too.
+
+        With K sections and a row for no section, the mean's precision is then (s + m)² / (K + 1),
+        against s² / (K + 1) + m². With few sections that is better for the mean as well.
+        """
+        for_mean = self.split[1] / len(self.bounds)
+        return bool(self.sections) and len(self.section_names) * for_mean <= 2 * self.split[2]
+
+    def as_tables(self) -> tables.Plan:
+        """Return the tables that are measured for this report.
+
+        The last bin is for students with no grade. The last section is for those with no section,
+        and for those with no grade too, who are thus counted in one noisy cell.
+        """
+        means = {MEAN.format(name): tuple(ends) for name, ends in self.bounds.items()}
+        columns: dict[str, Any] = {BIN: range(len(self.edges)), **means}
+        weights: dict[tuple[str, ...], float] = {(BIN,): self.split[0]}
+        # A student is in the table of every mean, so they divide their budget. Sections don't.
+        weights |= {(name,): self.split[1] / len(means) for name in means}
+        if self.sections:
+            grade, columns[SECTION] = MEAN.format(self.grade), range(len(self.section_names) + 1)
+            weights[SECTION, grade] = self.split[2] + (weights.pop((grade,)) if self.joint else 0)
+        plan = tables.Plan(columns, self.epsilon, list(weights), measure=weights)
+        return plan.for_rows(self.max_rows)
+
+    @classmethod
+    def _from_parts(cls, **settings: Any) -> Plan:
+        plan = cls.__new__(cls)  # It was checked, and any warning was given, when it was made.
+        vars(plan).update(settings)
+        return plan
 
 
 def _check_bins(bins: Any, bounds: tuple[float, float]) -> int | tuple[float, ...]:

@@ -10,8 +10,9 @@ from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Rules
 from dputil.core.randomness import Seed, generator
 from dputil.core.rounding import format_loss
-from dputil.report.mechanism import add_noise, estimate, read, tabulate
+from dputil.report.mechanism import estimate, measure, read
 from dputil.report.plan import Plan
+from dputil.tables.plan import check_kind
 
 USEFUL_MARGIN = 10.0  # percent of the scale: about one letter grade either way
 WEAK_EPSILON = 3.0  # Above this, even odds can become more than 95% certainty.
@@ -27,6 +28,7 @@ def is_weak(guarantee: Guarantee) -> bool:
 
 def invent_class(plan: Plan, students: int, rng: Seed = None) -> pd.DataFrame:
     """Invent a class from the plan alone: equal sections, and grades around 70% of the scale."""
+    check_kind(plan, Plan)
     check_count(students, "students")
     random = generator(rng)
     frame = pd.DataFrame(
@@ -59,9 +61,7 @@ def preview(plan: Plan, students: int, runs: int = 100, rng: Seed = None) -> pd.
     check_count(runs, "runs")
     random = generator(rng)
     records, _ = read(invent_class(plan, students, random), plan, Rules(), random)
-    tables = tabulate(records, plan)
-    draws = [add_noise(tables, plan, random) for _ in range(runs)]
-    results = estimate({part: np.array([draw[part] for draw in draws]) for part in tables}, plan)
+    results = estimate(measure(records, plan, random, (runs,)), plan)
     spans = {name: upper - lower for name, (lower, upper) in plan.bounds.items()}
     scales = {"histogram": 100, "means": list(spans.values()), "sections": spans[plan.grade]}
     margins = {

@@ -1,20 +1,15 @@
 """Release the mean and variance of each group. This is the only module that sees the values.
 
-Values are clipped and rescaled to x in [0, 1]. A few sums per group then get noise of scale 1/ε.
-The sums are chosen so that one student changes all of them together by at most 1, so ε need not be
-split among them:
+Values are clipped and rescaled to x in [0, 1]. A few sums per group then get noise of scale 1/ε,
+on the fine grid of :mod:`dputil.core.means`. One student changes all of them together by at most 1,
+so ε need not be split among them:
 
-- *replace*, sizes public: Σx and Σx(1 − x). Moving x by d changes the first by d and the second by
-  at most d(1 − d), and d + d(1 − d) = 1 − (1 − d)² ≤ 1.
-- *add/remove*, sizes private: Σ(1 − x)², Σ2x(1 − x) and Σx². A student's three terms are never
-  negative and add up to 1.
+- *add/remove*, sizes private: Σx², Σ2x(1 − x) and Σ(1 − x)². These are the three cells among which
+  a student's 1 is divided.
+- *replace*, sizes public: Σx and Σx(1 − x). If a student's 1 is cut at a and b, her terms are
+  (b + a)/2 and (b − a)/2. Together they change by as much as the cut that moves further.
 
 A student is in only one group, so every group may use the whole ε (parallel composition).
-
-Floating-point Laplace noise would give the sums away in its last bits. So each student's terms are
-rounded to whole steps of a fine public grid, and the sums get geometric noise, which is Laplace
-noise on that grid. Rounding moves a term by at most half a step. A replacement involves four terms
-and an addition three, so the sensitivity grows by at most 2 steps, and the noise allows for them.
 """
 
 from __future__ import annotations
@@ -31,9 +26,11 @@ from dputil.core.codec import stored_as
 from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors
 from dputil.core.inputs import as_entries
 from dputil.core.intake import Outside, Reader, Rules
+from dputil.core.interval import geometric_variance
 from dputil.core.ledger import Ledger, charge
-from dputil.core.noise import add_geometric, check_noise
-from dputil.core.randomness import Seed, legacy_state
+from dputil.core.means import sum_points
+from dputil.core.noise import check_noise, geometric_noise
+from dputil.core.randomness import Seed, generator
 from dputil.core.results import attach
 from dputil.core.saving import Saveable
 from dputil.stats.summary import Summary
@@ -41,7 +38,7 @@ from dputil.stats.summary import Summary
 # A step is about a millionth of the noise's scale. A coarser grid would bias the sums of a large
 # group. A much finer one would have more points than the sampler's 53 random bits can reach evenly.
 _STEPS_PER_SCALE = 1e6
-_MOST_STEPS = 1e9  # So that floats hold the sums of 9 million students exactly.
+_MOST_STEPS = 5e8  # So that floats hold the sums of 9 million students exactly.
 _PUBLIC = {
     "replace": "the bounds, the groups, and who is in each",
     "add/remove": "the bounds and the list of groups",
@@ -121,30 +118,27 @@ def release_groups(
     if not 1e-100 < bounds[1] - bounds[0] < 1e100:  # Or a variance would not fit in a float.
         raise ValueError(f"bounds must be between 1e-100 and 1e100 apart, not {bounds!r}")
     check_choice(neighbors, "neighbors", NEIGHBORS)
-    check_noise(epsilon, _steps(epsilon) + 2)
+    check_noise(epsilon, 2 * _steps(epsilon))
     if neighbors == "replace" and outside == "drop":
         raise ValueError("outside='drop' would change a size that neighbors='replace' makes public")
     listed, rules = list_groups(groups), Rules(outside=outside)
     if not listed:
         raise ValueError("groups must hold one group or more")
-    rescaled = [
+    read = [
         _read_group(x, f"group {number}" if len(listed) > 1 else "values", bounds, neighbors, rules)
         for number, x in enumerate(listed)
     ]
     own = Guarantee(epsilon, 0, "row", neighbors, seeded=rng is not None, public=_PUBLIC[neighbors])
-    state = legacy_state(rng)
+    random = generator(rng)
     guarantee = charge(ledger, f"stats.{what}", own, chosen_among([bounds]))
 
-    if neighbors == "replace":
-        sums, noise = _noisy_sums(([x, x * (1 - x)] for x in rescaled), epsilon, state)
-        summaries = [
-            _with_public_size(pair, len(x), noise, bounds)
-            for pair, x in zip(sums, rescaled, strict=True)
-        ]
-    else:
-        terms = ([(1 - x) ** 2, 2 * x * (1 - x), x**2] for x in rescaled)
-        sums, noise = _noisy_sums(terms, epsilon, state)
-        summaries = [_with_private_size(triple, noise, bounds) for triple in sums]
+    sums, noise = _noisy_sums(read, bounds, epsilon, neighbors, random)
+    summaries = [
+        _with_public_size(own_sums, len(x), noise, bounds)
+        if neighbors == "replace"
+        else _with_private_size(own_sums, noise, bounds)
+        for own_sums, x in zip(sums, read, strict=True)
+    ]
     return attach(Summaries(attach(summary, guarantee) for summary in summaries), guarantee)
 
 
@@ -169,22 +163,28 @@ def _steps(epsilon: float) -> int:
 
 
 def _noisy_sums(
-    groups: Iterable[list[NDArray[np.float64]]], epsilon: float, state: np.random.RandomState
+    groups: list[NDArray[np.float64]],
+    bounds: tuple[float, float],
+    epsilon: float,
+    neighbors: Neighbors,
+    rng: np.random.Generator,
 ) -> tuple[list[list[float]], float]:
-    """Return the noisy sum of each term of each group, and the noise's standard deviation."""
-    if epsilon == math.inf:
-        return [np.sum(terms, axis=1).tolist() for terms in groups], 0.0
-    steps = _steps(epsilon)
-    sensitivity = steps + 2
-    totals = [np.rint(np.multiply(terms, steps)).astype(np.int64).sum(axis=1) for terms in groups]
-    sums = add_geometric(totals, epsilon, state, sensitivity) / steps
-    return sums.tolist(), math.sqrt(2) * sensitivity / steps / epsilon
+    """Return each group's noisy sums, and the noise's standard deviation."""
+    steps = None if epsilon == math.inf else _steps(epsilon)
+    places = np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    cells = sum_points(np.concatenate(groups), bounds, steps, places, len(groups), degree=2)
+    sums, sensitivity = cells[:, :3], steps or 1
+    if neighbors == "replace":  # Count half steps, so that these sums are whole too.
+        sums, sensitivity = sums @ [[2, 0], [1, 1], [0, 0]], 2 * sensitivity
+    noisy = sums + geometric_noise(sums.shape, epsilon / sensitivity, rng)
+    deviation = math.sqrt(geometric_variance(epsilon / sensitivity))
+    return (noisy / sensitivity).tolist(), deviation / sensitivity
 
 
 def _read_group(
     values: ArrayLike, what: str, bounds: tuple[float, float], neighbors: Neighbors, rules: Rules
 ) -> NDArray[np.float64]:
-    """Take one group's values through the intake, and map them onto [0, 1]."""
+    """Take one group's values through the intake."""
     entries = as_entries(values, what)
     if entries.ndim != 1:
         raise ValueError(f"{what} must be one-dimensional, not {entries.ndim}-dimensional")
@@ -199,8 +199,7 @@ def _read_group(
         )
     elif len(x) < 2:
         raise ValueError(f"a group needs at least 2 values, not {len(x)}")
-    lower, upper = bounds
-    return (x - lower) / (upper - lower)
+    return x
 
 
 # From here on all is post-processing: no function below sees anything but the noisy sums.
@@ -217,8 +216,8 @@ def _with_public_size(
 
 
 def _with_private_size(sums: list[float], noise: float, bounds: tuple[float, float]) -> Summary:
-    """Estimate from Σ(1 − x)², Σ2x(1 − x) and Σx², which add up to the size."""
-    low, middle, high = sums
+    """Estimate from Σx², Σ2x(1 − x) and Σ(1 − x)², which add up to the size."""
+    high, middle, low = sums
     n = low + middle + high
     if n < 1.5:  # Next to nobody: report the middle of the range, and the widest spread there is.
         return _in_points(2.0, 0.5, max(2 * noise, 1), 0.5, noise, bounds)
@@ -226,7 +225,7 @@ def _with_private_size(sums: list[float], noise: float, bounds: tuple[float, flo
     # A mean near a bound gets more noise, so allow for the most extreme one that is plausible.
     extreme = min(0.5 + abs(mean - 0.5) + 2 * noise / n, 1.0)
     sum_noise = noise * math.hypot(extreme, extreme - 0.5, 1 - extreme)
-    weights = (mean**2, -mean * (1 - mean), (1 - mean) ** 2)
+    weights = ((1 - mean) ** 2, -mean * (1 - mean), mean**2)
     squares = float(np.dot(weights, sums))
     return _in_points(n, mean, sum_noise, squares, noise * math.hypot(*weights), bounds)
 

@@ -12,7 +12,7 @@ The split into effects is that of McKenna and others (2018) and Xiao and others 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -126,6 +126,31 @@ class Estimator:
             found = effect.agreement.covariance(effect.read[a][here], effect.read[b][there])
             self._covariances[key] = found
         return self._covariances[key]
+
+
+class Tied(Estimator):
+    """The best estimates when some single cells are also known to count the ``same`` students.
+
+    The gaps between those cells' estimates are then pure noise. From each estimate we take away as
+    much of its own noise as the gaps predict.
+    """
+
+    def __init__(self, plain: Estimator, same: Sequence[Cells]) -> None:
+        self.layout, self.noiseless = plain.layout, plain.noiseless
+        self._plain, self._same = plain, same
+        self._inverse = np.linalg.pinv(np.diff([self._with_gaps(c)[0] for c in same], axis=0))
+
+    def _with_gaps(self, cells: Cells) -> np.ndarray:
+        """Return the covariance of each cell with each gap."""
+        return np.diff(np.column_stack([self._plain.covariance(cells, c) for c in self._same]))
+
+    def estimate(self, noisy: Noisy, cells: Cells) -> np.ndarray:
+        gaps = np.diff(np.concatenate([self._plain.estimate(noisy, c) for c in self._same], -1))
+        return self._plain.estimate(noisy, cells) - gaps @ self._inverse @ self._with_gaps(cells).T
+
+    def covariance(self, first: Cells, second: Cells) -> np.ndarray:
+        predicted = (self._with_gaps(first) @ self._inverse * self._with_gaps(second)).sum(axis=1)
+        return self._plain.covariance(first, second) - predicted
 
 
 def _product(layout: Layout, names: Iterable[str]) -> int:

@@ -1,4 +1,4 @@
-"""Counts, shares, means and gaps with 95% intervals, as arrays. This is post-processing.
+"""Counts, shares, means and gaps with intervals, as arrays. This is post-processing.
 
 Each function returns (estimate, low, high) along a last axis. Leading axes of the noisy tables may
 hold repeated releases.
@@ -6,23 +6,15 @@ hold repeated releases.
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from dputil.core.interval import BETA, ratio_interval
+from dputil.core.interval import around, fieller, standard_errors, whole_margin
+from dputil.core.means import EARNED, MISSED
 from dputil.tables.estimator import Estimator, Noisy
 from dputil.tables.layout import Cells
-from dputil.tables.points import EARNED, MISSED
-
-MULTIPLE = math.log(1 / BETA) / math.sqrt(2)
-"""Standard errors in a margin. It covers 95% of one Laplace draw, and 96.6% of a sum of many."""
-
-HALF_STEP = 0.5
-"""Whole-number noise comes in lumps, and a margin of 2.9 covers no more than a margin of 2. Adding
-the square of this to the variance keeps one draw's coverage above 93% at every ε."""
 
 
 @dataclass(frozen=True)
@@ -46,32 +38,37 @@ class Ratio:
         return cls(earned, [earned, missed], False)
 
 
-def counts(estimator: Estimator, noisy: Noisy, cells: Cells) -> np.ndarray:
+def counts(estimator: Estimator, noisy: Noisy, cells: Cells, confidence: float) -> np.ndarray:
     """Return the number of students in each cell. Nothing is clipped, so sums stay unbiased."""
-    margin = MULTIPLE * np.sqrt(estimator.covariance(cells, cells) + _lumps(estimator))
-    estimate = estimator.estimate(noisy, cells)
-    return np.stack([estimate, estimate - margin, estimate + margin], axis=-1)
+    variance = estimator.covariance(cells, cells).clip(0)
+    margin = standard_errors(confidence) * np.sqrt(variance + _lumps(estimator, confidence))
+    margin = np.maximum(margin, whole_margin(variance, confidence))  # It may be just one draw.
+    return around(estimator.estimate(noisy, cells), margin)
 
 
-def ratios(estimator: Estimator, noisy: Noisy, ratio: Ratio) -> np.ndarray:
+def ratios(estimator: Estimator, noisy: Noisy, ratio: Ratio, confidence: float) -> np.ndarray:
     """Return each ratio by Fieller's method. Where noise drowns it, that is NaN, from 0 to 1."""
     part = estimator.estimate(noisy, ratio.part)
     whole = np.sum([estimator.estimate(noisy, cells) for cells in ratio.whole], axis=0)
     (parts, both), (_, wholes) = _covariances(estimator, ratio, ratio)
-    lumps = _lumps(estimator) if ratio.whole_numbers else 0  # one in the part, one in the rest
-    rows = ratio_interval(part, whole, np.array([parts + lumps, both + lumps, wholes + 2 * lumps]))
+    # There is one lump in the part, and one in the rest.
+    lumps = _lumps(estimator, confidence) if ratio.whole_numbers else 0
+    covariance = np.array([parts + lumps, both + lumps, wholes.clip(0) + 2 * lumps])
+    rows = fieller(part, whole, covariance, standard_errors(confidence))
     rows[(rows[..., 1] == 0) & (rows[..., 2] == 1), 0] = np.nan
     return rows
 
 
-def gaps(estimator: Estimator, noisy: Noisy, first: Ratio, second: Ratio) -> np.ndarray:
+def gaps(
+    estimator: Estimator, noisy: Noisy, first: Ratio, second: Ratio, confidence: float
+) -> np.ndarray:
     """Return the first ratio minus the second. If either is drowned, that is NaN, from -1 to 1.
 
     The distances from each ratio to the ends of its interval combine like standard errors, with
     the correlation that least squares has put between the two.
     """
     (p, p_low, p_high), (q, q_low, q_high) = (
-        np.moveaxis(ratios(estimator, noisy, ratio), -1, 0) for ratio in (first, second)
+        np.moveaxis(ratios(estimator, noisy, ratio, confidence), -1, 0) for ratio in (first, second)
     )
 
     def between(a: Ratio, x: np.ndarray, b: Ratio, y: np.ndarray) -> np.ndarray:
@@ -92,8 +89,12 @@ def gaps(estimator: Estimator, noisy: Noisy, first: Ratio, second: Ratio) -> np.
     return np.stack([gap, low, high], axis=-1)
 
 
-def _lumps(estimator: Estimator) -> float:
-    return 0 if estimator.noiseless else HALF_STEP**2
+def _lumps(estimator: Estimator, confidence: float) -> float:
+    """Return a variance to add: with whole-number noise, a margin of 2.9 is no better than 2.
+
+    It is that of half a step, or more where the margin would not reach a whole one.
+    """
+    return 0 if estimator.noiseless else max(0.5, 1 / standard_errors(confidence)) ** 2
 
 
 def _covariances(estimator: Estimator, a: Ratio, b: Ratio) -> list[list[np.ndarray]]:

@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.inputs import check_frame
+from dputil.core.means import CELLS
 from dputil.core.schema import Schema, encode, split_schema
-from dputil.tables.points import CELLS
 
 MAX_CELLS = 5_000_000
 Names = tuple[str, ...]
@@ -89,6 +89,12 @@ class Layout:
                 raise ValueError(f"nesting puts the {inner} {culprit!r} in more than one {outer}")
         codes = codes.drop_duplicates().sort_values(names[-1])
         return {name: codes[name].to_numpy() for name in names}
+
+    def nesting(self) -> pd.DataFrame | None:
+        """Return the directory of places, with a row for each of the smallest."""
+        if len(self.places) < 2:
+            return None
+        return self.index(self.cells(tuple(self.places))).to_frame(index=False)
 
     def check_names(self, names: str | Sequence[str], what: str = "a table") -> Names:
         """Return the columns of one table. A single name stands for a table of one column."""

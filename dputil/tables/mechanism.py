@@ -2,7 +2,7 @@
 
 The release is ε-differentially private for adding or removing one student, who has one row. Only
 the plan is public. A student adds exactly 1 to each measured table: to one cell of a table of
-counts, or divided among the cells of a mean (see :mod:`dputil.tables.points`). So a table has
+counts, or divided among the cells of a mean (see :mod:`dputil.core.means`). So a table has
 sensitivity 1. Each gets geometric noise for its own share of ε in every cell, even an empty one,
 and the shares add up to ε. No true count is used afterward. If a student may have k rows, each
 share is divided by k.
@@ -21,19 +21,18 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.bounds import chosen_among
-from dputil.core.checks import shown
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Records, Rules, Unlisted, admit
 from dputil.core.ledger import Ledger
+from dputil.core.means import sum_points
 from dputil.core.noise import geometric_noise
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import attach
 from dputil.tables.estimator import Noisy
 from dputil.tables.layout import Table
-from dputil.tables.plan import PUBLIC, Plan
-from dputil.tables.points import sum_points
+from dputil.tables.plan import PUBLIC, Plan, check_kind
 from dputil.tables.results import Release
-from dputil.tables.strategy import sensitivity
+from dputil.tables.strategy import STEPS, sensitivity
 
 
 def release(
@@ -70,8 +69,7 @@ def release(
     >>> release(frame, plan, student="id").means("score", by="sex")["estimate"].to_dict()
     {'F': 70.0, 'M': 65.0}
     """
-    if not isinstance(plan, Plan):
-        raise ValueError(f"plan must be a dputil.tables.Plan, not {shown(plan)}")
+    check_kind(plan, Plan)
     random = generator(rng)
     records = read(frame, plan, Rules(student, unlisted, outside, max_rows), random)
     plan = plan.for_rows(records.max_rows)
@@ -105,7 +103,7 @@ def tabulate(records: Records, plan: Plan) -> Noisy:
         cell = np.broadcast_to(layout.positions(codes, groups), len(records.rows))
         if numeric:
             bounds = layout.bounds[numeric[0]]
-            sums = sum_points(records[numeric[0]], bounds, cell, layout.size(groups))
+            sums = sum_points(records[numeric[0]], bounds, STEPS, cell, layout.size(groups))
             sums = sums.reshape(*layout.shape(groups), -1)
             exact[table] = np.moveaxis(sums, -1, table.traits.index(numeric[0]))
         else:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -13,39 +12,22 @@ import pandas as pd
 from dputil.core.checks import check_count
 from dputil.core.inputs import as_numbers, check_frame
 from dputil.core.interval import COLUMNS
-from dputil.core.rehearsal import MARK, banner
+from dputil.core.pages import MARK, Html, banner, fill, page
+from dputil.tables.plan import check_kind
 from dputil.tables.results import Release, read_again
 
 _COLUMNS = [*COLUMNS, "drowned"]
-_PAGE = """<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>
-body {{ background: #fff; color: #1b1f24; font: 1rem/1.5 system-ui, sans-serif; }}
-main {{ max-width: 40rem; margin: auto; padding: 0 0.5rem; overflow-wrap: anywhere; }}
-table {{ width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }}
-th, td {{ padding: 0.2rem 0.4rem; border-bottom: 1px solid #c9d0d7; text-align: right; }}
-</style>
-</head>
-<body>
-<main>
-{rehearsal}
-<h1>{title}</h1>
-<p><strong>{guarantee}</strong></p>
-<p>{reading}</p>
-{sections}
-</main>
-</body>
-</html>
+_STYLE = """table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.2rem 0.4rem; border-bottom: 1px solid #c9d0d7; text-align: right; }
 """
-_READING = (
-    "Random noise was added to these figures to protect each student. About 19 of every 20 ranges "
-    "hold the true value for these students. The ranges do not allow for changes from year to "
-    "year. “Too few to tell” means that the noise hides the figure, or that the group is empty."
-)
+_BODY = """$rehearsal
+<h1>$title</h1>
+<p><strong>$guarantee</strong></p>
+<p>Random noise was added to these figures to protect each student. $levels
+The ranges do not allow for changes from year to year.
+“Too few to tell” means that the noise hides the figure, or that the group is empty.</p>
+$sections"""
+_LEVEL = "A $level% range holds the true value for these students about $level times in 100. "
 
 
 def to_html(
@@ -65,26 +47,32 @@ def to_html(
     A release with no noise is refused, and a seeded one is marked as a rehearsal.
 
     By default, a table whose numbers are all below 10 has two ``decimals``, and any other has none.
-    Ranges are rounded outward, so that they still cover.
+    Ranges are rounded outward, so that they still cover. Each table states its own ``confidence``.
     """
+    check_kind(result, Release)
     if result.guarantee is None:
         raise ValueError("the page states a guarantee, and this result's is not known")
     if result.guarantee.epsilon == math.inf:
         raise ValueError("epsilon=math.inf adds no noise, so this page would hold exact values")
     if decimals is not None:
         check_count(decimals, "decimals", 0)
-    parts, seeded = [], result.guarantee.seeded
+    parts, levels, seeded = [], {}, result.guarantee.seeded
     mark = MARK if seeded else ""  # on every heading, so that no table can be cut out without it
     for heading, frame in sections.items():
         rows = _released_rows(result, frame, f"section {heading!r}")
-        parts.append(f"<h2>{mark}{escape(str(heading))}</h2>\n{_table(rows, decimals)}")
-    return _PAGE.format(
-        title=mark + escape(str(title)),
-        rehearsal=banner() if seeded else "",
-        guarantee=escape(str(result.guarantee)),
-        reading=_READING,
-        sections="\n".join(parts),
+        level = f"{100 * rows.attrs['question']['confidence']:.12g}"
+        levels[level] = fill(_LEVEL, level=level)
+        table = _table(rows, level, decimals)
+        parts.append(fill("<h2>$heading</h2>\n$table\n", heading=[mark, heading], table=table))
+    body = fill(
+        _BODY,
+        rehearsal=banner() if seeded else None,
+        title=[mark, title],
+        guarantee=result.guarantee,
+        levels=list(levels.values()),
+        sections=parts,
     )
+    return page([mark, title], body, _STYLE)
 
 
 def _released_rows(result: Release, frame: pd.DataFrame, what: str) -> pd.DataFrame:
@@ -115,7 +103,7 @@ def _keys(frame: pd.DataFrame, levels: list[Any]) -> list[tuple[Any, ...]]:
     return list(zip(*map(frame.index.get_level_values, levels), *numbers.T.tolist(), strict=True))
 
 
-def _table(frame: pd.DataFrame, decimals: int | None) -> str:
+def _table(frame: pd.DataFrame, level: str, decimals: int | None) -> Html:
     numbers = frame[COLUMNS].to_numpy(float)
     if decimals is None:
         decimals = 0 if (np.abs(numbers) >= 10).any() else 2
@@ -131,6 +119,6 @@ def _table(frame: pd.DataFrame, decimals: int | None) -> str:
         for drowned, middle, a, b in zip(frame["drowned"], estimate, low, high, strict=True)
     ]
     labels = frame.index.to_frame(index=False).rename(columns={0: "group"}).astype(str)
-    shown = pd.concat([labels, pd.DataFrame(rows, columns=["estimate", "95% range"])], axis=1)
+    shown = pd.concat([labels, pd.DataFrame(rows, columns=["estimate", f"{level}% range"])], axis=1)
     with pd.option_context("display.max_colwidth", None):
-        return shown.to_html(index=False, border=0)
+        return Html(shown.to_html(index=False, border=0, escape=True))

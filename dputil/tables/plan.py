@@ -11,9 +11,12 @@ import pandas as pd
 
 from dputil.core.bounds import chosen_among
 from dputil.core.checks import check_count, check_epsilon, check_limit, check_positive, shown
+from dputil.core.codec import stored_as
 from dputil.core.guarantee import Guarantee
 from dputil.core.ledger import with_bounds
 from dputil.core.noise import check_noise
+from dputil.core.pickles import Versioned
+from dputil.core.saving import Saveable
 from dputil.core.schema import Schema, check_cells
 from dputil.core.settings import FixedSettings
 from dputil.tables.estimator import Estimator
@@ -25,7 +28,8 @@ PUBLIC = "the list of tables, and their categories and bounds"
 Weights = Mapping[Any, float]
 
 
-class Plan(FixedSettings):
+@stored_as("tables.Plan")
+class Plan(FixedSettings, Versioned, Saveable):
     """The tables that you want, and the tables that will be measured in order to get them.
 
     Parameters
@@ -60,7 +64,7 @@ class Plan(FixedSettings):
 
     _epsilons: dict[Table, float]
     estimator: Estimator
-    max_rows = 1
+    max_rows: int
     """The rows of one student that the noise allows for: see :meth:`for_rows`."""
 
     def __init__(
@@ -73,7 +77,7 @@ class Plan(FixedSettings):
         nesting: pd.DataFrame | None = None,
         measure: Weights | None = None,
     ) -> None:
-        self.epsilon = check_epsilon(epsilon)
+        self.epsilon, self.max_rows = check_epsilon(epsilon), 1
         self.layout = Layout(columns, nesting)
         if not (isinstance(tables, list | tuple) and tables) or str in map(type, tables):
             example = "[('school', 'sex'), ('sex',)]"
@@ -171,8 +175,38 @@ class Plan(FixedSettings):
             raise ValueError(f"{what} names the same table twice")
         return found
 
+    def _to_parts(self) -> dict[str, Any]:
+        layout = self.layout
+        parts = {"columns": layout.bounds | layout.categories, "nesting": layout.nesting()}
+        measured = {layout.names(table): epsilon for table, epsilon in self._epsilons.items()}
+        settings = {name: getattr(self, name) for name in ("epsilon", "tables", "max_rows")}
+        return parts | settings | {"measured": measured}
+
+    @classmethod
+    def _from_parts(
+        cls, columns: Schema, nesting: Any, measured: dict[Names, float], **settings: Any
+    ) -> Plan:
+        plan = cls.__new__(cls)  # What was measured must not be chosen again.
+        vars(plan).update(settings, layout=Layout(columns, nesting))
+        plan._divide({plan.layout.table(names): epsilon for names, epsilon in measured.items()})
+        return plan
+
     def __repr__(self) -> str:
         return f"Plan(epsilon={self.epsilon:g}, tables={list(self.tables)})"
+
+
+def check_kind(value: Any, kind: type) -> None:
+    """Refuse all but this kind of plan or release. ``tables`` and ``report`` each have one."""
+    name = kind.__name__
+    ours, theirs = (".".join(k.__module__.split(".")[:2]) for k in (kind, type(value)))
+    if isinstance(value, kind):
+        return
+    if type(value).__name__ == name and theirs.startswith("dputil."):
+        raise ValueError(
+            f"this is a {theirs}.{name}, and {ours} needs a {ours}.{name}. Give it to the "
+            f"functions of {theirs} instead."
+        )
+    raise ValueError(f"{name.lower()} must be a {ours}.{name}, not a {type(value).__name__}")
 
 
 def _by_table(values: list[float], names: Sequence[Names], what: str) -> pd.Series:

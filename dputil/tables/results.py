@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -11,29 +12,31 @@ import pandas as pd
 
 from dputil.core.categories import places
 from dputil.core.checks import check_choice
+from dputil.core.codec import stored_as
 from dputil.core.inputs import as_numbers
 from dputil.core.interval import COLUMNS
+from dputil.core.means import on_scale
 from dputil.core.results import Private, attach
 from dputil.core.schema import encode
 from dputil.tables import intervals
 from dputil.tables.estimator import Noisy
 from dputil.tables.intervals import Ratio
 from dputil.tables.layout import Cells, Names
-from dputil.tables.plan import Plan
-from dputil.tables.points import on_scale
+from dputil.tables.plan import Plan, check_kind
 
 Columns = str | Sequence[str]
 
 
+@stored_as("tables.Release")
 @dataclass(frozen=True, eq=False)
 class Release(Private):
     """The noisy tables of one release, with their ``plan`` and ``guarantee``, and nothing else.
 
     Each method answers for a planned table or a sum of one. It returns a frame with an index level
     for each column, in the order asked, and the columns ``estimate``, ``low``, ``high`` and
-    ``drowned``. Each 95% interval is for the true value among these students, so it allows for the
-    noise and not for sampling. Where whole-number noise is nearly always 0 or ±1, as it is above
-    about ε = 1.5 for one table, an interval covers more often than that.
+    ``drowned``. Each interval is for the true value among these students, so it allows for the
+    noise and not for sampling. It holds that value about as often as ``confidence`` says, or more
+    often: above about ε = 1.5 for one table, whole-number noise is nearly always 0 or ±1.
 
     ``drowned`` marks a count that can't be told from zero, and a share, mean or gap about which the
     noise leaves nothing to say. The estimate of such a share, mean or gap is NaN, and its interval
@@ -41,39 +44,45 @@ class Release(Private):
     """
 
     plan: Plan
-    noisy: Noisy = field(repr=False)
+    _noisy: Noisy = field(repr=False)
 
-    def counts(self, columns: Columns = ()) -> pd.DataFrame:
+    @property
+    def noisy(self) -> Noisy:
+        """The measured tables, read-only, with an axis for each trait and then the places."""
+        return MappingProxyType({t: np.broadcast_to(x, x.shape) for t, x in self._noisy.items()})
+
+    def counts(self, columns: Columns = (), *, confidence: float = 0.95) -> pd.DataFrame:
         """Return the number of students in each cell.
 
         The estimates are unbiased and agree across tables, so they can be fractional or negative.
         :func:`round_counts` turns them into whole numbers.
         """
         cells = self.plan.layout.cells(self._groups(columns))
-        rows = intervals.counts(self.plan.estimator, self.noisy, cells)
+        rows = intervals.counts(self.plan.estimator, self.noisy, cells, confidence)
         drowned = (rows[:, 1] <= 0) & (rows[:, 1] < rows[:, 2])
-        return self._frame(cells, rows, drowned, method="counts", columns=tuple(cells))
+        return self._frame(cells, rows, confidence, drowned, method="counts", columns=tuple(cells))
 
-    def shares(self, column: str, by: Columns = (), *, percent: bool = False) -> pd.DataFrame:
+    def shares(
+        self, column: str, by: Columns = (), *, percent: bool = False, confidence: float = 0.95
+    ) -> pd.DataFrame:
         """Return the share, from 0 to 1 or in ``percent``, of each category within each group.
 
         The index has the levels of ``by``, and then ``column``.
         """
         cells = self.plan.layout.cells(self._groups([*self._groups(by), column]))
-        rows = intervals.ratios(self.plan.estimator, self.noisy, Ratio.share(cells, column))
-        asked = {"column": column, "by": self._groups(by), "percent": bool(percent)}
-        return self._frame(cells, 100 * rows if percent else rows, None, method="shares", **asked)
+        rows = (100 if percent else 1) * self._ratios(Ratio.share(cells, column), confidence)
+        asked: dict[str, Any] = {"column": column, "by": self._groups(by), "percent": bool(percent)}
+        return self._frame(cells, rows, confidence, method="shares", **asked)
 
-    def means(self, column: str, by: Columns = ()) -> pd.DataFrame:
+    def means(self, column: str, by: Columns = (), *, confidence: float = 0.95) -> pd.DataFrame:
         """Return each group's mean of a numeric column, after clipping, among those who have it."""
         layout, groups = self.plan.layout, self._groups(by)
         self.plan.check_planned([*groups, column])
         if column not in layout.bounds:
             raise ValueError(f"{column!r} has categories, not bounds: ask for its shares")
         cells = layout.cells(groups)
-        rows = intervals.ratios(self.plan.estimator, self.noisy, Ratio.mean(cells, column))
-        rows = on_scale(rows, *layout.bounds[column])
-        return self._frame(cells, rows, None, method="means", column=column, by=groups)
+        rows = on_scale(self._ratios(Ratio.mean(cells, column), confidence), *layout.bounds[column])
+        return self._frame(cells, rows, confidence, method="means", column=column, by=groups)
 
     def gaps(
         self,
@@ -83,6 +92,7 @@ class Release(Private):
         by: Columns = (),
         *,
         percent: bool = False,
+        confidence: float = 0.95,
     ) -> pd.DataFrame:
         """Return the first group's shares or mean of ``column``, minus the second group's.
 
@@ -105,9 +115,18 @@ class Release(Private):
             cells, scale = layout.cells((*names, column)), 100 if percent else 1
         length = max(map(len, cells.values()), default=1)
         first, second = (ratio(cells | {between: np.full(length, code)}, column) for code in codes)
-        rows = intervals.gaps(self.plan.estimator, self.noisy, first, second)
-        asked = {"column": column, "between": between, "groups": codes.tolist(), "by": names}
-        return self._frame(cells, scale * rows, None, method="gaps", percent=bool(percent), **asked)
+        rows = intervals.gaps(self.plan.estimator, self.noisy, first, second, confidence)
+        asked: dict[str, Any] = {
+            "column": column,
+            "between": between,
+            "groups": codes.tolist(),
+            "by": names,
+        }
+        asked["percent"] = bool(percent)
+        return self._frame(cells, scale * rows, confidence, method="gaps", **asked)
+
+    def _ratios(self, ratio: Ratio, confidence: float) -> np.ndarray:
+        return intervals.ratios(self.plan.estimator, self.noisy, ratio, confidence)
 
     def _groups(self, columns: Columns) -> Names:
         names = self.plan.check_planned(columns)
@@ -117,12 +136,25 @@ class Release(Private):
         return names
 
     def _frame(
-        self, cells: Cells, rows: np.ndarray, drowned: np.ndarray | None, **question: Any
+        self,
+        cells: Cells,
+        rows: np.ndarray,
+        confidence: float,
+        drowned: Any = None,
+        **question: Any,
     ) -> pd.DataFrame:
         frame = pd.DataFrame(rows, self.plan.layout.index(cells), COLUMNS)
         frame["drowned"] = np.isnan(rows[:, 0]) if drowned is None else drowned
-        frame.attrs["question"] = question
+        frame.attrs["question"] = question | {"confidence": float(confidence)}
         return attach(frame, self.guarantee)
+
+    def _to_parts(self) -> dict[str, Any]:
+        names = self.plan.layout.names
+        return {"plan": self.plan, "noisy": {names(t): x for t, x in self._noisy.items()}}
+
+    @classmethod
+    def _from_parts(cls, plan: Plan, noisy: dict[Names, np.ndarray]) -> Release:
+        return cls(plan, {plan.layout.table(names): x for names, x in noisy.items()})
 
 
 def read_again(result: Release, question: Mapping[str, Any]) -> pd.DataFrame:
@@ -143,6 +175,7 @@ def reconcile(plan: Plan, measured: Mapping[Names, pd.Series]) -> Release:
     Every cell must hold geometric noise for that table's ε, and must not be clamped. That can't be
     checked here, so the result's ``guarantee`` is ``None``.
     """
+    check_kind(plan, Plan)
     layout, noisy = plan.layout, {}
     for table in plan.epsilons:
         names = layout.names(table)

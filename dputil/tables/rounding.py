@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,9 +18,13 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from dputil.core.checks import check_limit
+from dputil.core.codec import stored_as
+from dputil.core.guarantee import Guarantee
 from dputil.core.progress import progress
 from dputil.core.results import attach
+from dputil.core.saving import Saveable
 from dputil.tables.layout import Layout, Names, Table
+from dputil.tables.plan import check_kind
 from dputil.tables.results import Release
 
 MAX_CELLS_OF_A_PLACE = 2_000
@@ -27,7 +32,24 @@ _CELLS_AT_ONCE = 200
 _STRETCHES = [0, 1, 3, 9, 27, 81, np.inf]
 
 
-def round_counts(result: Release) -> dict[Names, pd.Series]:
+@stored_as("tables.RoundedCounts")
+class RoundedCounts(dict[Names, pd.Series], Saveable):
+    """A dict with a Series for each table, and one ``guarantee`` for them all."""
+
+    _attached = True
+    guarantee: Guarantee | None
+
+    def _to_parts(self) -> dict[str, Any]:
+        if any(getattr(part, "guarantee", ()) != self.guarantee for part in self.values()):
+            raise ValueError("a table was put in after the release, and its guarantee is not this")
+        return {"tables": dict(self)}
+
+    @classmethod
+    def _from_parts(cls, tables: dict[Names, pd.Series]) -> RoundedCounts:
+        return cls(tables)
+
+
+def round_counts(result: Release) -> RoundedCounts:
     """Return the counts of every planned table as whole numbers from 0 up, which still agree.
 
     Any two tables give the same sums for the columns that they share. Totals are settled before
@@ -43,6 +65,7 @@ def round_counts(result: Release) -> dict[Names, pd.Series]:
     >>> bool(whole[("sex",)].sum() == whole[()].item() and whole[("sex",)].min() >= 0)
     True
     """
+    check_kind(result, Release)
     layout = result.plan.layout
     wanted = [tuple(n for n in names if n not in layout.bounds) for names in result.plan.tables]
     tables = [layout.table(names) for names in wanted]
@@ -57,7 +80,7 @@ def round_counts(result: Release) -> dict[Names, pd.Series]:
             inside = holders == place
             inner.whole[inside] = inner.deal(inner.target[inside], outer.whole[place, shared])
 
-    rounded = {}
+    rounded = attach(RoundedCounts(), result.guarantee)
     for names, table in zip(wanted, tables, strict=True):
         block, cells = blocks[table.depth], layout.cells(names)
         values = block.whole[:, block.columns[table.traits]].T.flat[layout.positions(cells, table)]

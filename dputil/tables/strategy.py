@@ -16,10 +16,13 @@ from itertools import combinations, islice
 
 import numpy as np
 
+from dputil.core.interval import geometric_variance
 from dputil.core.randomness import generator
 from dputil.tables.estimator import Estimator
 from dputil.tables.layout import MAX_CELLS, Layout, Table, subsets
-from dputil.tables.points import STEPS
+
+STEPS = 10_000
+"""The table of a mean counts whole steps of 1/10,000 of a student."""
 
 _MOST_UNIONS, _STARTS, _ROUNDS, _FINALISTS = 400, 48, 150, 3
 _NEGLIGIBLE = 1e-6
@@ -37,8 +40,7 @@ def estimator_for(layout: Layout, epsilons: Shares) -> Estimator:
     for table, epsilon in epsilons.items():
         steps = sensitivity(layout, table)
         # Past ε = 30 a step there is noise once in 10¹³ draws, and a variance could underflow.
-        rate = min(epsilon / steps, 30)
-        variance = 2 * math.exp(-rate) / (steps * math.expm1(-rate)) ** 2
+        variance = geometric_variance(min(epsilon / steps, 30)) / steps**2
         variances[table] = 0 if epsilon == math.inf else variance
     return Estimator(layout, variances)
 

@@ -99,8 +99,32 @@ def test_rounding_to_the_grid_adds_no_bias():
 @pytest.mark.parametrize("draws", [1, 2, 7])
 def test_the_margin_covers(each, draws):
     noise = geometric_noise((draws, GROUPS), each, np.random.default_rng(0)).sum(axis=0)
-    _, low, high = with_margin(noise, each, draws).T
-    assert ((low <= 0) & (high >= 0)).mean() > 0.945
+    for confidence in 0.5, 0.8, 0.95, 0.99:
+        _, low, high = with_margin(noise, each, confidence, draws).T
+        error = math.sqrt(confidence * (1 - confidence) / GROUPS)
+        assert ((low <= 0) & (high >= 0)).mean() > confidence - 3 * error
+
+
+@pytest.mark.parametrize("confidence", [0.5, 0.8, 0.99])
+def test_every_release_covers_at_the_level_asked(confidence):
+    log = pd.DataFrame({"id": range(200_000), "page": np.arange(200_000) // 50, "x": 0.4})
+    settings, options = (0.5, 1, range(4000)), {"max_rows": 1, "confidence": confidence, "rng": 0}
+    miss = 1 - confidence
+    for result, exact in [
+        (events.counts(log, "id", "page", *settings, **options), 50),
+        (events.sums(log, "id", "page", "x", (0, 1), *settings, **options), 20),
+        (events.means(log, "id", "page", "x", (0, 1), *settings, **options), 0.4),
+    ]:
+        missed = ((exact < result.low) | (result.high < exact)).mean()
+        assert 0.3 * miss < missed < miss + 3 * math.sqrt(miss * confidence / 4000)
+
+
+def test_a_running_total_follows_its_confidence():
+    total = events.RunningTotal(0.1, 4, 1, confidence=0.5, rng=0)
+    first = total.add(1, LOG, "id")
+    assert total.totals.loc[1].tolist() == [first.estimate, first.low, first.high]
+    total.confidence = 0.99
+    assert (first.high - first.estimate, total.totals.high[1] - first.estimate) == (21, 138)
 
 
 CROWD = pd.DataFrame({"id": range(900), "page": [7, 10, 3] * 300})
@@ -222,6 +246,7 @@ def test_a_found_label_does_not_show_how_anyone_spelled_it():
     [
         ({"domain": None}, "delta above 0"),
         ({"delta": 1}, "delta"),
+        ({"confidence": 95}, "confidence"),
         ({"max_groups": 0}, "max_groups"),
         ({"max_rows": 1.5}, "max_rows"),
         ({"domain": ["quiz", "quiz"]}, "more than once"),

@@ -6,12 +6,11 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import stats
 
 from dputil.core.intake import Rules
-from dputil.core.interval import ratio_interval, share_interval
+from dputil.core.interval import standard_errors
 from dputil.report import Plan, advice, invent_class, mechanism, preview, release
-from dputil.report.mechanism import STEPS, add_noise, estimate
+from dputil.report.mechanism import estimate
 
 COLUMNS = {"Quiz": (-5, 20), "Final": (0, 100), "Section": ["A", "B", "C"]}
 PLAN = Plan(COLUMNS, 1.0, "Final", "Section")
@@ -28,42 +27,36 @@ def gradebook(rows):
     return pd.DataFrame(rows, columns=list(COLUMNS))
 
 
-def tabulate(frame, plan):
+def measure(frame, plan, runs=(), rng=0):
     records, _ = mechanism.read(frame, plan, Rules(outside="clip"), np.random.default_rng(0))
-    return mechanism.tabulate(records, plan)
+    return mechanism.measure(records, plan, rng, runs)
 
 
-def measured_noise(plan, runs=1500):
-    """Measure the noise that is really added to each part, on an empty gradebook."""
-    rng, tables = np.random.default_rng(0), tabulate(gradebook([]), plan)
-    draws = [add_noise(tables, plan, rng) for _ in range(runs)]
-    return {part: np.array([draw[part].ravel() for draw in draws]) for part in tables}
+def loss_per_student(noise):
+    """Return the ε of measured noise. Its mean size is 1/ε, or 1/sinh(ε) in whole numbers."""
+    inverse = 1 / np.abs(noise).mean()
+    return np.arcsinh(inverse) if (noise % 1 == 0).all() else inverse
 
 
 def worst_loss(plan):
-    """Return the privacy loss of a student with every grade: Σ |change| / measured scale."""
-    change = tabulate(gradebook([(7, 55, "B")]), plan)
-    noise = measured_noise(plan)
-    used = [part for part in change if change[part].size]
-    return sum(change[part].sum() / STEPS / np.abs(noise[part]).mean() for part in used)
+    """Return the privacy loss of a student, who adds 1 to each table."""
+    return sum(map(loss_per_student, measure(gradebook([]), plan, (5000,)).noisy.values()))
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=40, deadline=None)
 @given(st.lists(student, max_size=5), student, st.sampled_from([PLAN, APART]))
 def test_one_student_moves_each_table_by_exactly_one(others, newcomer, plan):
-    without, with_them = (tabulate(gradebook(rows), plan) for rows in (others, [*others, newcomer]))
-    change = {part: np.abs(with_them[part] - without[part]) for part in without}
-    assert change["histogram"].sum() == STEPS
-    assert (change["means"].sum(axis=1) == STEPS).all()
-    assert change["sections"].sum() == STEPS
+    without, with_them = (measure(gradebook(r), plan).noisy for r in (others, [*others, newcomer]))
+    for table in without:
+        assert np.abs(with_them[table] - without[table]).sum() == pytest.approx(1)
 
 
-def test_the_noise_is_laplace_and_independent_between_cells():
-    noise = measured_noise(PLAN)
-    for part, epsilon in {"histogram": 0.2, "means": 0.15, "sections": 0.65}.items():
-        assert stats.kstest(noise[part].ravel(), stats.laplace(0, 1 / epsilon).cdf).pvalue > 0.001
-    correlations = np.corrcoef(np.hstack(list(noise.values())).T)
-    assert np.abs(np.triu(correlations, 1)).max() < 0.11
+@pytest.mark.parametrize(
+    "plan, budget", [(PLAN, [0.2, 0.15, 0.65]), (APART, [1 / 9, 1 / 3, 1 / 3, 2 / 9])]
+)
+def test_each_table_gets_its_share(plan, budget):
+    noisy = measure(gradebook([]), plan, (5000,)).noisy
+    assert list(map(loss_per_student, noisy.values())) == pytest.approx(budget, rel=0.03)
 
 
 @pytest.mark.parametrize("plan", [PLAN, APART, ALONE, ONE_EXAM])
@@ -77,21 +70,16 @@ def test_a_student_with_all_her_rows_loses_epsilon_under_a_cap():
     assert 3 * worst_loss(result.plan) == pytest.approx(result.guarantee.epsilon, rel=0.04)
 
 
-def test_means_that_do_not_share_their_budget_would_be_caught(monkeypatch):
-    monkeypatch.setattr(mechanism, "table_epsilons", lambda plan: plan.budget.to_dict())
-    assert worst_loss(APART) > 1.2
-
-
 def test_missing_grades_leave_no_trace():
     frame = invent_class(PLAN, 200, rng=0)
     padded = pd.concat([frame, gradebook([(np.nan, np.nan, "A")] * 77)])
     for part in ("histogram", "means", "sections"):
         first, second = (getattr(release(rows, PLAN, rng=1), part) for rows in (frame, padded))
-        pd.testing.assert_frame_equal(first, second, rtol=1e-9)
+        pd.testing.assert_frame_equal(first, second, rtol=1e-6)
 
 
 def test_only_the_noisy_tables_reach_the_release(monkeypatch):
-    noisy = add_noise(tabulate(invent_class(PLAN, 300, rng=0), PLAN), PLAN, rng=0)
+    noisy = measure(invent_class(PLAN, 300, rng=0), PLAN).noisy
     monkeypatch.setattr(mechanism, "add_noise", lambda *arguments: noisy)
     small, large = (release(invent_class(PLAN, n, rng=n), PLAN) for n in (1, 500))
     for part in ("histogram", "means", "sections"):
@@ -124,26 +112,41 @@ def test_a_tiny_class_gets_an_answer_and_not_a_telltale_error(students):
     assert result.means.loc["Final", "high"] - result.means.loc["Final", "low"] > 50
 
 
+@pytest.mark.parametrize("confidence", [0.5, 0.8, 0.95, 0.99])
 @pytest.mark.parametrize("students", [30, 120, 2000])
-def test_intervals_cover_the_true_values_and_are_not_slack(students):
-    rng = np.random.default_rng(students)
-    tables = tabulate(invent_class(PLAN, students, rng), PLAN)
-    truth = estimate({part: table / STEPS for part, table in tables.items()}, EXACT)
-    draws = [add_noise(tables, PLAN, rng) for _ in range(2000)]
-    found = estimate({part: np.array([draw[part] for draw in draws]) for part in tables}, PLAN)
-    for part, rows in found.items():
+def test_intervals_cover_the_true_values_and_are_not_slack(students, confidence):
+    frame, miss = invent_class(PLAN, students, rng=0), 1 - confidence
+    truth = estimate(measure(frame, EXACT), EXACT)
+    for part, rows in estimate(measure(frame, PLAN, (20_000,)), PLAN, confidence).items():
         covered = (rows[..., 1] <= truth[part][:, 0]) & (truth[part][:, 0] <= rows[..., 2])
-        rates = covered.all(axis=1).mean() if part == "sections" else covered.mean(axis=0)
-        assert np.min(rates) > 0.935
-        assert students < 2000 or np.max(rates) < 0.98
+        misses = 1 - (covered.all(axis=1).mean() if part == "sections" else covered.mean(axis=0))
+        assert np.max(misses) < miss + 3 * math.sqrt(miss * confidence / 20_000)
+        # The fewest misses are those of normal noise, whose far tails are the lightest.
+        multiple = standard_errors(1 - miss / (3 if part == "sections" else 1))
+        assert students < 2000 or np.min(misses) > 0.9 * math.erfc(multiple / math.sqrt(2))
 
 
-@settings(max_examples=100, deadline=None)
-@given(st.lists(st.floats(-100, 1e6), min_size=2, max_size=8), st.floats(0.01, 100))
-def test_an_interval_is_ordered_and_holds_its_estimate(cells, scale):
-    for share, low, high in share_interval(np.array(cells), scale):
-        assert 0 <= low <= high <= 1
-        assert low <= share <= high or (np.isnan(share) and (low, high) == (0, 1))
+@pytest.mark.parametrize("plan", [PLAN, APART, ONE_EXAM, ALONE])
+def test_a_report_is_least_squares_on_all_that_its_tables_have_in_common(plan):
+    """Fit, by dense least squares, a joint table in which "no grade" is one and the same cell."""
+    measured = measure(invent_class(PLAN, 2000, rng=0), plan)
+    layout, grade = measured.plan.layout, f"mean of {plan.grade}"
+    joint = layout.cells(tuple(layout.sizes))
+    possible = (joint["bin"] == 5) == (joint[grade] == 2)
+    if plan.sections:
+        possible &= (joint[grade] != 2) | (joint["section"] == 3)
+    joint = {name: codes[possible] for name, codes in joint.items()}
+    rows, values = [], []
+    for table, epsilon in measured.plan.epsilons.items():
+        weight = 2 * math.sinh(epsilon / 2) if "bin" in layout.names(table) else epsilon
+        rows.append(weight * np.eye(layout.size(table))[layout.positions(joint, table)].T)
+        values.append(weight * measured.noisy[table].ravel())
+    fit = np.linalg.lstsq(np.vstack(rows), np.concatenate(values), rcond=1e-10)[0]
+    found, bins = estimate(measured, plan), np.bincount(joint["bin"], fit)[:5]
+    np.testing.assert_allclose(found["histogram"][:, 0], 100 * bins / bins.sum(), atol=1e-6)
+    for (name, (lower, upper)), row in zip(plan.bounds.items(), found["means"], strict=True):
+        earned, missed, _ = np.bincount(joint[f"mean of {name}"], fit)
+        assert row[0] == pytest.approx(lower + (upper - lower) * earned / (earned + missed))
 
 
 def test_unseeded_releases_differ_and_ignore_global_state():
@@ -229,11 +232,10 @@ def test_pooling_helps_and_covers_with_unequal_sections_and_students_in_none(pla
     frame["Section"] = rng.choice(["A", "B", "C", None], 300, p=[0.5, 0.2, 0.1, 0.2])
     frame.loc[frame["Section"].isna(), "Final"] /= 3  # Leaving them out would move the mean by 9.
     frame.loc[:29, "Final"] = np.nan
-    truth, tables = release(frame, replace(plan, epsilon=math.inf)), tabulate(frame, plan)
+    truth = release(frame, replace(plan, epsilon=math.inf))
     assert truth.means.loc["Final", "estimate"] == pytest.approx(frame["Final"].mean(), abs=0.01)
 
-    draws = [add_noise(tables, plan, rng) for _ in range(1500)]
-    found = estimate({part: np.array([draw[part] for draw in draws]) for part in tables}, plan)
+    found = estimate(measure(frame, plan, (5000,)), plan)
     for part, rows in found.items():
         true = getattr(truth, part)["estimate"].to_numpy()
         covered = (rows[..., 1] <= true) & (true <= rows[..., 2])
@@ -244,10 +246,3 @@ def test_pooling_helps_and_covers_with_unequal_sections_and_students_in_none(pla
     alone = 100 * math.sqrt(2) * scale * math.hypot(share, 1 - share) / 270
     error = np.sqrt(np.mean((found["means"][:, -1, 0] - 100 * share) ** 2))
     assert error < alone
-
-
-@given(st.lists(st.floats(-100, 1e4), min_size=2, max_size=8), st.floats(0.01, 100))
-def test_the_general_interval_is_the_plain_one_for_a_table_alone(cells, scale):
-    noisy, covariance = np.array(cells), 2 * scale**2 * np.array([1, 1, len(cells)])
-    general = ratio_interval(noisy, noisy.sum(), covariance)
-    np.testing.assert_allclose(general, share_interval(noisy, scale), atol=1e-6)

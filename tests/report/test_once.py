@@ -1,6 +1,9 @@
+import json
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -26,6 +29,7 @@ def test_a_saved_report_is_the_one_that_was_released(ledger, students, options):
     again = saved(Ledger(ledger.path), " fall")
     assert to_html(again) == to_html(first) and not first.seeded
     assert (again.plan, again.guarantee, again.spent) == (first.plan, first.guarantee, first.spent)
+    assert to_html(again.at(confidence=0.8)) == to_html(first.at(confidence=0.8))
     assert ledger.spent.epsilon == 1.5
 
 
@@ -82,6 +86,16 @@ def test_a_report_on_a_rehearsal_ledger_is_marked_even_with_no_seed(tmp_path):
     ledger = Ledger.start(tmp_path / "practice.json", 2.0, rehearsal=True)
     for result in release_once(CLASS, PLAN, ledger, "Fall"), saved(ledger, "Fall"):
         assert "<h1>REHEARSAL" in to_html(result) and "for practice" in to_html(result)
+
+
+def test_a_report_that_was_stored_without_its_tables_opens_with_its_numbers(tmp_path):
+    path = shutil.copy(Path(__file__).with_name("intervals_alone.json"), tmp_path)
+    result, text = saved(Ledger(path), "Fall"), json.dumps(json.loads(Path(path).read_bytes()))
+    for frame in result.histogram, result.means, result.sections:
+        assert json.dumps(frame.to_numpy().tolist()) in text
+    assert result.source == "fall.csv" and "fall.csv" not in to_html(result)
+    with pytest.raises(ValueError, match="95% intervals alone"):
+        result.at(confidence=0.8)
 
 
 def test_a_refused_call_costs_nothing(ledger):

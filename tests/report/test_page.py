@@ -159,7 +159,7 @@ def test_the_japanese_page_has_the_same_figures_and_no_english():
     plan = Plan({"期末": (0, 100), "組": ["松", "竹"]}, 2.0, "期末", "組")
     english, japanese = page(plan, 40), page(plan, 40, language="ja")
     assert japanese.html["lang"] == "ja"
-    assert set(re.findall("[A-Za-z]+", japanese.main.text)) == {"dputil", "diffprivlib"}
+    assert set(re.findall("[A-Za-z]+", japanese.main.text)) == {"dputil"}
     assert japanese.select("svg") == english.select("svg")
     with pytest.raises(ValueError, match="language"):
         page(language="fr")

@@ -6,12 +6,12 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 import pytest
-from diffprivlib.mechanisms import Geometric
 from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import pdist
 
+from dputil.stats import release
 from tests.stats.scale import anova, effect_size, mean_interval, summarize, t_test
 
 RELATIONS = ["replace", "add/remove"]
@@ -23,11 +23,20 @@ def exact_sums(call):
     """Return what a call gives the mechanism, each in units of its noise's scale."""
     seen = []
 
-    def record(mechanism, value):
-        seen.append(value * mechanism.epsilon / mechanism.sensitivity)
-        return mechanism.sensitivity
+    class Noise:
+        """It notes what it is added to, and replaces that with a fixed number."""
 
-    with mock.patch.object(Geometric, "randomise", record):
+        __array_ufunc__ = None
+
+        def __init__(self, shape, epsilon, rng):
+            self.epsilon = epsilon
+
+        def __radd__(self, sums):
+            assert (sums % 1 == 0).all()
+            seen.extend(sums.ravel() * self.epsilon)
+            return np.full(sums.shape, 1 / self.epsilon)
+
+    with mock.patch.object(release, "geometric_noise", Noise):
         result = call()
     return np.array(seen), result
 
@@ -80,7 +89,7 @@ def test_rounding_is_paid_for_where_the_grid_is_coarsest(epsilon):
 @pytest.mark.parametrize("value", [0, 100 / 3, 100 * 2.0**-60])
 def test_a_release_lies_on_a_grid_that_ignores_the_values(value):
     released = summarize([[value, 0]] * 500, 1.0, rng=0, neighbors="replace")
-    steps = np.array([summary.mean for summary in released]) / 100 * 2 * 10**6
+    steps = np.array([summary.mean for summary in released]) / 100 * 4 * 10**6
     assert len(set(steps)) > 100
     assert steps == pytest.approx(steps.round(), abs=1e-6, rel=0)
 
@@ -126,6 +135,14 @@ def test_missing_values_look_like_absent_students(dtype):
     with_gaps = pd.Series([60, None, 70, pd.NA, 80], index=list("aabba"), dtype=dtype)
     options = {"rng": 3, "neighbors": "add/remove"}
     assert summarize([with_gaps], **options) == summarize([[60, 70, 80]], **options)
+
+
+@pytest.mark.parametrize("confidence", [0.5, 0.8, 0.99])
+def test_an_interval_covers_at_any_level_where_noise_is_most_of_the_error(confidence):
+    groups = np.random.default_rng(0).normal(50, 1, (1000, 300))
+    intervals = [group.interval(confidence) for group in summarize(list(groups), 1.0, rng=0)]
+    covered = np.mean([interval.low <= 50 <= interval.high for interval in intervals])
+    assert covered > confidence - 3 * math.sqrt(confidence * (1 - confidence) / 1000)
 
 
 def test_seeds():

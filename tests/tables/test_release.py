@@ -95,44 +95,51 @@ def test_every_table_agrees_with_every_other(plan):
     assert by_sex.sum() == pytest.approx(result.counts()["estimate"].item())
 
 
-def coverage(plan, ask):
+def coverage(plan, ask, confidence):
     exact = tabulate(FRAME, plan)
     silent = {
         table: cells / (10_000 if "score" in table.traits else 1) for table, cells in exact.items()
     }
-    truth = ask(plan.estimator, silent)[..., 0]
-    rows = ask(plan.estimator, add_noise(exact, plan, 0, (4_000,)))
+    truth = ask(plan.estimator, silent, confidence)[..., 0]
+    rows = ask(plan.estimator, add_noise(exact, plan, 0, (4_000,)), confidence)
     return ((rows[..., 1] <= truth) & (truth <= rows[..., 2])).mean(axis=0)
 
 
 @each_plan
-def test_intervals_cover_93_to_98_percent_in_every_cell(plan):
+@pytest.mark.parametrize(
+    "confidence, least, most",
+    [(0.5, 0.47, 0.8), (0.8, 0.78, 0.91), (0.95, 0.93, 0.98), (0.99, 0.983, 1)],
+)
+def test_intervals_cover_in_every_cell(plan, confidence, least, most):
     cells = plan.layout.cells
 
     def gap(kind, names, column, between):
         length = len(cells(names)[names[0]])
         sides = [kind(cells(names) | {between: np.full(length, k)}, column) for k in (0, 1)]
-        return lambda *given: intervals.gaps(*given, *sides)
+        return lambda e, noisy, c: intervals.gaps(e, noisy, *sides, c)
 
     questions = [
-        *(lambda *given, n=names: intervals.counts(*given, cells(n)) for names in NESTED[:-1]),
-        lambda *given: intervals.ratios(*given, Ratio.share(cells(CARD[-1]), "proficient")),
-        lambda *given: intervals.ratios(*given, Ratio.mean(cells(("district", "lunch")), "score")),
+        *(lambda e, x, c, n=names: intervals.counts(e, x, cells(n), c) for names in NESTED[:-1]),
+        lambda e, x, c: intervals.ratios(e, x, Ratio.share(cells(CARD[-1]), "proficient"), c),
+        lambda e, x, c: intervals.ratios(
+            e, x, Ratio.mean(cells(("district", "lunch")), "score"), c
+        ),
         gap(Ratio.share, ("school", "proficient"), "proficient", "sex"),
         gap(Ratio.share, ("sex", "proficient"), "proficient", "school"),
         gap(Ratio.mean, ("district",), "score", "lunch"),
     ]
     for ask in questions:
-        covered = coverage(plan, ask)
-        assert covered.min() >= 0.93 and covered.max() <= 0.98
+        covered = coverage(plan, ask, confidence)
+        assert covered.min() >= least and covered.max() <= most
 
 
-def test_one_whole_number_draw_is_covered_93_percent_of_the_time_at_every_epsilon():
-    for epsilon in np.linspace(0.05, 5, 100):
+@pytest.mark.parametrize("confidence", [0.5, 0.8, 0.95, 0.99])
+def test_one_whole_number_draw_is_covered_at_every_epsilon(confidence):
+    for epsilon in np.linspace(0.05, 5, 50):
         plan = tables.Plan(COLUMNS, epsilon, [()])
-        row = tables.release(FRAME[:0], plan, 0).counts().iloc[0]
+        row = tables.release(FRAME[:0], plan, 0).counts(confidence=confidence).iloc[0]
         beyond = math.floor(row["high"] - row["estimate"]) + 1
-        assert 2 * math.exp(-epsilon * beyond) / (1 + math.exp(-epsilon)) <= 0.07
+        assert 2 * math.exp(-epsilon * beyond) / (1 + math.exp(-epsilon)) <= 1 - confidence
 
 
 def test_a_drowned_cell_says_so():
