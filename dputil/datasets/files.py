@@ -11,6 +11,7 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from dputil.datasets.catalog import DataSet
+from dputil.sheets.files import MAX_BYTES
 
 #: What a cut, damaged, encrypted or foreign file makes pandas and zipfile raise.
 DAMAGED = (ValueError, KeyError, BadZipFile, zlib.error, EOFError, RuntimeError)
@@ -34,7 +35,9 @@ def broken_zips(folder: Path) -> list[Path]:
 def content(data_set: DataSet, path: Path) -> bytes:
     """Return as much of the file as the book uses. ``path`` is the file, or a zip that holds it."""
     with _open(data_set.file, path) as file:
-        return b"".join(islice(file, 1 + data_set.rows if data_set.leading_rows else None))
+        if data_set.leading_rows:
+            return b"".join(islice(file, 1 + data_set.rows))
+        return file.read(MAX_BYTES + 1)  # which is enough to be refused
 
 
 def _zips(folder: Path) -> list[Path]:

@@ -85,7 +85,15 @@ def _complete(family: list[catalog.DataSet], progress: bool) -> str | None:
 
 
 def load_exam_scores() -> pd.DataFrame:
-    """Return Students Performance in Exams: 1,000 **fictional** students with three scores each."""
+    """Return Students Performance in Exams: 1,000 **fictional** students with three scores each.
+
+    Examples
+    --------
+    >>> from dputil import datasets
+    >>> exams = datasets.load_exam_scores()  # with no file and no network, a stand-in
+    >>> exams[["math_score", "reading_score", "writing_score"]].shape
+    (1000, 3)
+    """
     return load(catalog.EXAM_SCORES)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import pandas as pd
 
 from dputil.datasets.catalog import DataSet
 from dputil.datasets.files import DAMAGED, content
+from dputil.sheets import read_frame
 
 
 def read(data_set: DataSet, path: Path) -> pd.DataFrame:
@@ -25,21 +25,8 @@ def read(data_set: DataSet, path: Path) -> pd.DataFrame:
 
 def parse(data_set: DataSet, data: bytes) -> pd.DataFrame:
     """Return the table in a file's bytes, or raise one of ``DAMAGED``."""
-    return _validate(data_set, _cells(data_set, data))
-
-
-def _cells(data_set: DataSet, data: bytes) -> pd.DataFrame:
-    file = io.BytesIO(data)
-    if data_set.sheet:
-        return pd.read_excel(file, sheet_name=data_set.sheet, dtype=str, engine="openpyxl")
-    header = data.partition(b"\n")[0].decode("utf-8-sig")
-    return pd.read_csv(
-        file,
-        sep=max(",;\t", key=header.count),
-        dtype=str,
-        na_values="?",
-        nrows=data_set.rows if data_set.leading_rows else None,
-    )
+    cells = read_frame(data, Path(data_set.file).suffix, data_set.sheet, missing=["?"])
+    return _validate(data_set, cells)
 
 
 def _plain(name: object) -> str:

@@ -1,29 +1,16 @@
-"""What one cell of a gradebook means: a number, or nothing. No other cell has a say."""
+"""What one cell of a gradebook means: a grade, or none. No other cell has a say."""
 
 from __future__ import annotations
 
 import math
 import re
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Any
 
-from dputil.core.spelling import tidy
+from dputil.sheets.cells import BLANK, UNSAVED, Cell, fraction, key, readings, rough_number
 
-Cell = str | float  # A workbook stores numbers as numbers; a CSV file holds only text.
-Row = tuple[int, list[Cell]]  # the row's number in the file, and its cells
-
-BLANK = frozenset({"", "-", "–", "—"})
-UNSAVED = "a formula with no saved result: open and save the file"
-
-_NUMBER = {
-    mark: re.compile(
-        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
-        r"(?:e[+-]?\d+)?"
-    )
-    for mark, group in [(".", ","), (",", ".")]
-}
-_UNIT = re.compile(r" ?(%|点|分|점|pts?\.?|points?|marks?)$")
-_OUT_OF = re.compile(r"([^/]+?) ?(?:/|out of) ?([^/]+)")
+_NO_GRADE = {"ex", "n/a", "na", "nan"}  # Canvas writes EX for excused and N/A for not assigned.
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}( .*)?|\d\d?-[a-z]{3}|[a-z]{3}-\d\d|\d+月\d+日")
 _LETTER = re.compile(r"[a-fs]{1,2} ?[+*–-]?|[秀優良可]|不可|不?合格|pass|fail")
 
@@ -32,75 +19,49 @@ class UnreadableError(ValueError):
     """A cell that is no grade. Its arguments say what it is and what to do, and quote nothing."""
 
 
-@lru_cache(maxsize=4096, typed=True)
-def key(cell: Any) -> str:
-    """Return what two spellings of a name have in common."""
-    return tidy(cell).casefold()
+class Spelling:
+    """The teacher's own ways to write a grade, or the lack of one."""
+
+    def __init__(self, missing: Iterable[Any], letters: Mapping[str, float] | None) -> None:
+        if not isinstance(missing, Iterable):
+            raise ValueError(f"missing must be a list, such as ['absent'], not {missing!r}")
+        words = set(map(key, [missing] if isinstance(missing, str) else missing))
+        self.words, self._blank = words, BLANK | words
+        self._numbers = {rough_number(word) for word in words if readings(word)}
+        letters = {} if letters is None else letters
+        if not isinstance(letters, Mapping) or not all(
+            isinstance(points, Real) and math.isfinite(points) for points in letters.values()
+        ):
+            raise ValueError(f"letters must give points, as in {{'A': 95}}, not {letters!r}")
+        self.letters = {key(letter): float(points) for letter, points in letters.items()}
+        if len(self.letters) < len(letters) or self._blank & set(self.letters):
+            raise ValueError(f"letters names a grade twice, or one that is missing: {letters!r}")
+
+    def is_blank(self, cell: Cell) -> bool:
+        """Return whether a cell stands for no value. The number 0 is also spelled 0.00."""
+        return key(cell).removeprefix("'") in self._blank or rough_number(cell) in self._numbers
+
+    def is_grade(self, cell: Cell, bounds: tuple[float, float]) -> bool:
+        """Return whether a cell could be a grade on this scale."""
+        return key(cell) in self.letters or bounds[0] <= rough_number(cell) <= bounds[1]
+
+    def grade(
+        self, cell: Cell, bounds: tuple[float, float], decimal: str | None
+    ) -> tuple[float, str]:
+        """Return a cell's grade, and the unit in which it is written."""
+        if key(cell) in self.letters:
+            return self.letters[key(cell)], ""
+        if key(cell) in _NO_GRADE or self.is_blank(cell):
+            return math.nan, ""
+        if parts := fraction(cell):
+            earned, possible = (_to_number(part, bounds, decimal) for part in parts)
+            scaled = earned * bounds[1] / possible
+            return (earned, "points") if possible == bounds[1] else (scaled, "fraction")
+        unit = "percent" if key(cell).endswith("%") else "points"
+        return _to_number(cell, bounds, decimal), unit
 
 
-def show(cell: object) -> str:
-    """Quote a cell for a message, cut short if it is long. The reader quotes no student's."""
-    text = tidy(cell)
-    return repr(text if len(text) <= 60 else text[:60] + "...")
-
-
-def unmarked(cell: Cell) -> Cell:
-    """Return a cell without the apostrophe that tells a spreadsheet to keep it as text."""
-    return cell.removeprefix("'") if isinstance(cell, str) else cell
-
-
-def cell_at(cells: list[Cell], position: int) -> Cell:
-    """Return a row's cell, which is empty past the row's end."""
-    return cells[position] if position < len(cells) else ""
-
-
-def some_rows(numbers: list[int]) -> str:
-    """Name the first few of these rows, for a message."""
-    listed = ", ".join(map(str, numbers[:8]))
-    more = f" and {len(numbers) - 8:,} more" if len(numbers) > 8 else ""
-    return f"row{'s' if len(numbers) > 1 else ''} {listed}{more}"
-
-
-def readings(cell: Cell) -> dict[str, float]:
-    """Return the number that a cell holds under each decimal mark that makes sense of it.
-
-    >>> readings("78,5"), readings("1,250"), readings("absent")
-    ({',': 78.5}, {'.': 1250.0, ',': 1.25}, {})
-    """
-    if isinstance(cell, float):
-        found = dict.fromkeys(_NUMBER, cell)
-    else:
-        text = _UNIT.sub("", key(unmarked(tidy(cell))))
-        found = {
-            mark: float(re.sub(rf"[^\de+\-{mark}]", "", text).replace(mark, "."))
-            for mark, pattern in _NUMBER.items()
-            if pattern.fullmatch(text)
-        }
-    return {mark: number for mark, number in found.items() if math.isfinite(number)}
-
-
-def fraction(cell: Cell) -> tuple[str, str] | None:
-    """Return the two numbers of a grade such as 17/20."""
-    text = key(cell)
-    match = _OUT_OF.fullmatch(text) if len(text) < 40 else None
-    if match and readings(match[1]) and min(readings(match[2]).values(), default=0) > 0:
-        return match[1], match[2]
-    return None
-
-
-@lru_cache(maxsize=4096)
-def rough_number(cell: Cell) -> float:
-    """Return a cell's likeliest number, or NaN. It serves to tell rows apart, never as a grade."""
-    parts = fraction(cell)
-    return min(readings(parts[0] if parts else cell).values(), key=abs, default=math.nan)
-
-
-def is_number(cell: Cell) -> bool:
-    """Return whether a cell holds a number, in any spelling."""
-    return not math.isnan(rough_number(cell))
-
-
-def to_number(cell: Cell, bounds: tuple[float, float], decimal: str | None) -> float:
+def _to_number(cell: Cell, bounds: tuple[float, float], decimal: str | None) -> float:
     """Return the number in a cell. ``decimal`` settles a cell such as 1,250."""
     found = readings(cell)
     if not found:
@@ -135,3 +96,10 @@ def _why_not_a_number(cell: Cell) -> tuple[str, str]:
         f"If it is a grade, give {mapping}. Only if it means that the student has no grade, list "
         f"it in missing=. {skip}"
     )
+
+
+def some_rows(numbers: list[int]) -> str:
+    """Name the first few of these rows, for a message."""
+    listed = ", ".join(map(str, numbers[:8]))
+    more = f" and {len(numbers) - 8:,} more" if len(numbers) > 8 else ""
+    return f"row{'s' if len(numbers) > 1 else ''} {listed}{more}"

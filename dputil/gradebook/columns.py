@@ -5,11 +5,8 @@ Each cell is read by itself. The other cells can stop the reading, and never cha
 
 from __future__ import annotations
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,47 +17,8 @@ from dputil.core.inputs import stop_at, stop_at_lost_digits
 from dputil.core.intake import Rules, check_outside
 from dputil.core.spelling import lost_digits, spell
 from dputil.gradebook.account import OUTSIDE, UNIDENTIFIED, UNLISTED
-from dputil.gradebook.cells import (
-    BLANK,
-    Cell,
-    UnreadableError,
-    fraction,
-    key,
-    readings,
-    rough_number,
-    some_rows,
-    to_number,
-    unmarked,
-)
-
-_NO_GRADE = {"ex", "n/a", "na", "nan"}  # Canvas writes EX for excused and N/A for not assigned.
-
-
-class Spelling:
-    """The teacher's own ways to write a grade, or the lack of one."""
-
-    def __init__(self, missing: Iterable[Any], letters: Mapping[str, float] | None) -> None:
-        if not isinstance(missing, Iterable):
-            raise ValueError(f"missing must be a list, such as ['absent'], not {missing!r}")
-        words = set(map(key, [missing] if isinstance(missing, str) else missing))
-        self.words, self._blank = words, BLANK | words
-        self._numbers = {rough_number(word) for word in words if readings(word)}
-        letters = {} if letters is None else letters
-        if not isinstance(letters, Mapping) or not all(
-            isinstance(points, Real) and math.isfinite(points) for points in letters.values()
-        ):
-            raise ValueError(f"letters must give points, as in {{'A': 95}}, not {letters!r}")
-        self.letters = {key(letter): float(points) for letter, points in letters.items()}
-        if len(self.letters) < len(letters) or self._blank & set(self.letters):
-            raise ValueError(f"letters names a grade twice, or one that is missing: {letters!r}")
-
-    def is_blank(self, cell: Cell) -> bool:
-        """Return whether a cell stands for no value. The number 0 is also spelled 0.00."""
-        return key(cell).removeprefix("'") in self._blank or rough_number(cell) in self._numbers
-
-    def is_grade(self, cell: Cell, bounds: tuple[float, float]) -> bool:
-        """Return whether a cell could be a grade on this scale."""
-        return key(cell) in self.letters or bounds[0] <= rough_number(cell) <= bounds[1]
+from dputil.gradebook.cells import Spelling, UnreadableError, some_rows
+from dputil.sheets.cells import BLANK, Cell, key, unmarked
 
 
 @dataclass(frozen=True)
@@ -84,7 +42,7 @@ class Column:
         unread: dict[Cell, tuple[str, str]] = {}
         for cell in dict.fromkeys(self.cells):
             try:
-                read[cell] = self._number(cell, bounds, decimal)
+                read[cell] = self.spelling.grade(cell, bounds, decimal)
             except UnreadableError as error:
                 unread[cell] = error.args
         if first := next(iter(unread.values()), None):
@@ -149,20 +107,6 @@ class Column:
         )
         twice = [student is not None and counts[student] > 1 for student in students]
         self._stop_at(twice, "an identifier that appears twice or more", advice)
-
-    def _number(
-        self, cell: Cell, bounds: tuple[float, float], decimal: str | None
-    ) -> tuple[float, str]:
-        """Return a cell's grade, and the unit in which it is written."""
-        if key(cell) in self.spelling.letters:
-            return self.spelling.letters[key(cell)], ""
-        if key(cell) in _NO_GRADE or self.spelling.is_blank(cell):
-            return math.nan, ""
-        if parts := fraction(cell):
-            earned, possible = (to_number(part, bounds, decimal) for part in parts)
-            scaled = earned * bounds[1] / possible
-            return (earned, "points") if possible == bounds[1] else (scaled, "fraction")
-        return to_number(cell, bounds, decimal), "percent" if key(cell).endswith("%") else "points"
 
     def _check_units(self, units: np.ndarray, upper: float) -> None:
         """Refuse a column whose cells aren't on one scale. Out of 100, a percent is a point."""

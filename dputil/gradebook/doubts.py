@@ -14,51 +14,19 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 
 from dputil.core.spelling import spell, tidy
-from dputil.gradebook.cells import BLANK, Cell, cell_at, is_number, key, some_rows
-from dputil.gradebook.columns import Spelling
+from dputil.gradebook.cells import Spelling, some_rows
 from dputil.gradebook.labels import names_totals, sounds_like_totals
 from dputil.gradebook.layout import ABOVE, BESIDE, EMPTY, HEADING, TEXT, Record
 from dputil.gradebook.summaries import Numbers
+from dputil.sheets.cells import BLANK, Cell, cell_at, form, is_code, is_number, key
 
 _MOST_ASKED = 200  # rows whose numbers are compared with the others'
 # An ID of any system: an address, a username, or one word with a digit in it.
 _ANY_ID = re.compile(r"\S+@\S+|[a-z][a-z._-]*|(?=.*\d)[A-Za-z0-9._/#-]+")
 _ID_HEADING = re.compile(r"id\b|number|no\b|mail|username|番号")
-
-
-@lru_cache(maxsize=4096)
-def form(text: str) -> str:
-    """Return the shape of a name or an ID. That of an ID holds a 9, or is @.
-
-    >>> [form(text) for text in ["s1024", "2024-17", "h@x.edu", "sato, hana", "hana", "-"]]
-    ['a9', '9', '@', 'a, a', 'a', '']
-    """
-    if text in BLANK:
-        return ""
-    if "@" in text:
-        return "@"
-    if re.search(r"\d", text):
-        if not any(map(str.isalpha, text)):
-            return "9"
-        return (
-            "a " * min(text.count(" "), 3) + "9"
-            if " " in text
-            else "a9"
-            if text.isascii()
-            else "あ9"
-        )
-    if ":" in text or text.count(" ") > 5:
-        return "a sentence"
-    return "a, a" if "," in text else "a a" if " " in text else "a"
-
-
-def is_code(shape: str) -> bool:
-    """Return whether a shape is that of an ID or an address."""
-    return "9" in shape or shape == "@"
 
 
 def has_id(record: Record, name: str) -> bool:
@@ -190,7 +158,7 @@ def examine(
                 continue  # a student with no grade yet
             elif look.odd and (at_edge or not look.vouched):
                 questions[record] = "has no ID or name like the others'"
-            elif not look.vouched:
+            elif not (look.vouched or "@" in map(form, identity.texts(record))):
                 questions[record] = "is named Max or Min, or the like"
 
     def unproven(record: Record) -> bool:

@@ -1,4 +1,4 @@
-"""The cells that say who a row is, and the few labels that by themselves say it is nobody.
+"""The few labels that by themselves say that a row is no student.
 
 These lists only save the teacher a question. :mod:`dputil.gradebook.doubts` notices the rest.
 """
@@ -14,11 +14,6 @@ TEST_STUDENT = "Canvas's test student"
 PREVIEW = "Blackboard's preview user"
 DATES = "Classroom's dates or points"
 
-WHO = re.compile(
-    r"((student|first|last|full|given|family|user|sis user|sis login|org ?defined) ?)?"
-    r"(name|id( number)?|number|no\.?)|student|surname|e-?mail( address)?"
-    r"|(学籍|学生|出席|生徒)?番号|氏名|名前|姓|名"
-)
 _POSTING = re.compile(r"(manual|automatic) posting( \(.*\))?|muted")
 _SUMMARY = re.compile(
     r"((class|course|grand|overall|(group|section)( \S+)?) )?"

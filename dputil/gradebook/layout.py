@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 
 from dputil.core.spelling import tidy
 from dputil.gradebook import labels
-from dputil.gradebook.cells import BLANK, Cell, cell_at, is_number, key
-from dputil.gradebook.files import Table
-from dputil.gradebook.headings import Header
+from dputil.sheets import Table
+from dputil.sheets.cells import BLANK, Cell, cell_at, is_number, key
+from dputil.sheets.headings import WHO, Header
 
 ABOVE = "above the header"
 BESIDE = "beside the table"
@@ -67,15 +67,14 @@ class Layout:
 
     def sort(self, table: Table) -> list[Record]:
         """Return a record of every row."""
-        rows = dict(table.sheet.rows)
-        header = Header(table.number, table.header, rows.get(table.number - 1, []))
+        rows, header = dict(table.sheet.rows), table.header
         first = block = self._block(header, table.positions)
-        records = [Record(n, cells, first, ABOVE) for n, cells in rows.items() if n < table.number]
-        records.append(Record(table.number, table.header, first, HEADING))
+        records = [Record(n, cells, first, ABOVE) for n, cells in rows.items() if n < header.number]
+        records.append(Record(header.number, header.cells, first, HEADING))
         upper = list(filter(None, map(key, header.upper)))
         for number, cells in table.rows:
             # In a workbook, a note to the right of the table is no part of it.
-            inside = cells if table.delimited else cells[: len(block.header.texts)]
+            inside = cells if table.sheet.separator else cells[: len(block.header.texts)]
             filled = list(filter(None, map(key, inside)))
             record = Record(number, cells, block)
             if again := self._again(Header(number, cells, rows.get(number - 1, [])), block):
@@ -100,7 +99,7 @@ class Layout:
     def _block(self, header: Header, positions: dict[str, int]) -> Block:
         declared = {positions[name] for name in self.numeric + self.categorical}
         texts = [text.casefold() for text in header.texts]
-        who = [p for p, text in enumerate(texts) if labels.WHO.fullmatch(text)]
+        who = [p for p, text in enumerate(texts) if WHO.fullmatch(text)]
         if self.student_id:
             who.append(positions[self.student_id])
         who = sorted(set(who) - declared)

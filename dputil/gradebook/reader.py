@@ -15,11 +15,12 @@ from dputil.core.intake import Outside, Rules, Unlisted
 from dputil.core.schema import Schema, split_schema
 from dputil.gradebook import labels
 from dputil.gradebook.account import DROPPED, STUDENT, UNIDENTIFIED, Gradebook
-from dputil.gradebook.cells import BLANK, key, some_rows
-from dputil.gradebook.columns import Column, Spelling
+from dputil.gradebook.cells import Spelling, some_rows
+from dputil.gradebook.columns import Column
 from dputil.gradebook.doubts import examine, has_id
-from dputil.gradebook.files import read_table
 from dputil.gradebook.layout import BESIDE, NAMED, TEXT, Layout, Record, check_lengths
+from dputil.sheets import read_table
+from dputil.sheets.cells import BLANK, key
 
 # Each of these gets a note as well as its line in the account.
 _SKIPPED_ALOUD = {
@@ -58,9 +59,9 @@ def read(
     Parameters
     ----------
     path
-        An ``.xlsx``, ``.xls`` or ``.ods`` workbook, or text separated by commas, semicolons or
-        tabs, with a header in the first 100 rows. At most 50 MB; a workbook may expand to 100 MB
-        and span 5 million cells.
+        An ``.xlsx``, ``.xls`` or ``.ods`` workbook, or text separated by commas, semicolons, tabs
+        or colons, with a header in the first 100 rows. At most 50 MB; a workbook may expand to
+        100 MB and span 5 million cells.
     columns
         The public schema. A tuple gives a numeric column's bounds, and a list gives a column's
         categories. Letter case and stray spaces don't matter, and ``"Final"`` also finds such
@@ -70,7 +71,8 @@ def read(
         :attr:`Gradebook.identified`. Without it, a student with two rows may go unnoticed, and a
         release's guarantee is for one row.
     encoding
-        The encoding of a text file, such as ``"cp932"``. It is never guessed.
+        The encoding of a text file, such as ``"cp932"``. It is never guessed, but a file that
+        starts with a byte-order mark declares its own.
     missing
         More ways to write a missing value, such as ``["absent"]``. An empty cell and a dash always
         count, and so do ``EX``, ``N/A``, ``NA`` and ``NaN`` among numbers. A declared category
@@ -146,8 +148,8 @@ def read(
         _students(records)
         notes += examine(records, bounds, list(categories), spelling, table.sheet.sums)
         students = _students(records)
-        if table.delimited:
-            check_lengths(students, table.separator)
+        if table.sheet.separator:
+            check_lengths(students, table.sheet.separator)
 
         if student_id:
             column(student_id, students).check_identifiers()

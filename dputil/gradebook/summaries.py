@@ -7,9 +7,9 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from dputil.gradebook.cells import key, rough_number
 from dputil.gradebook.labels import PREVIEW, TEST_STUDENT
 from dputil.gradebook.layout import EMPTY, Record
+from dputil.sheets.cells import key, rough_number
 
 _FOOTER = 6  # rows at the end of a list that may be totals under a label like any name
 

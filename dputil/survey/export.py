@@ -7,8 +7,6 @@ no header, so a row that holds a code is never passed over, and those taken for 
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -20,20 +18,11 @@ import numpy as np
 
 from dputil.core.inputs import stop_at_lost_digits
 from dputil.core.spelling import lost_digits, spell, tidy
-from dputil.gradebook.cells import BLANK, Cell, Row, cell_at, key
-from dputil.gradebook.doubts import form, is_code
-from dputil.gradebook.files import MAX_BYTES, MAX_CELLS, MAX_EXPANDED_BYTES
-from dputil.gradebook.headings import HEADER_ROWS, Header
-from dputil.gradebook.labels import WHO
-from dputil.gradebook.workbooks import Limits, read_xls_or_ods, read_xlsx
 from dputil.local import codes
+from dputil.sheets import read_sheets
+from dputil.sheets.cells import BLANK, Cell, Row, cell_at, form, is_code, key
+from dputil.sheets.headings import HEADER_ROWS, WHO, Header
 
-_WORKBOOKS = {
-    ".xlsx": read_xlsx,
-    ".xlsm": read_xlsx,
-    ".xls": read_xls_or_ods,
-    ".ods": read_xls_or_ods,
-}
 _TAG = re.compile(r"<[^<>]*>")  # An essay question may store its answer as HTML.
 _ANONYMOUS = BLANK | {"anonymous"}  # what Microsoft Forms writes when it records no names
 
@@ -126,7 +115,7 @@ def _likeliest_column(rows: list[Row], codec: codes.Codec) -> int:
     if not distinct:
         raise ValueError(
             f"no cell holds a code, which starts with {codes.PREFIX}. Export the replies "
-            "themselves, not the grades or a summary. For a file in UTF-16, pass encoding='utf-16'"
+            "themselves, not the grades or a summary. If you did, check encoding="
         )
     votes = Counter(place for place, _ in sorted(distinct))
     for place, text in distinct:
@@ -178,53 +167,12 @@ def _header(rows: list[Row], place: int, names: list[str], codec: codes.Codec) -
 
 
 def _rows(path: Path, encoding: str, sheet: str | None) -> list[Row]:
-    suffix = path.suffix.lower()
-    if suffix in (".zip", ".xlsb", ".numbers", ".pdf"):
-        raise ValueError(f"{suffix} files can't be read. Unpack it, or save it as .csv or .xlsx")
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"the file is too large: the limit is {MAX_BYTES // 10**6} MB")
-    if suffix not in _WORKBOOKS:
-        return _text_rows(data, encoding)
-    sheets = _WORKBOOKS[suffix](data, sheet, Limits(MAX_EXPANDED_BYTES, MAX_CELLS))
+    """Return the rows of the one sheet that holds codes."""
     with_codes = {
         title: page.rows
-        for title, page in sheets.items()
+        for title, page in read_sheets(path, encoding, sheet).items()
         if any(_holds_a_code(cells) for _, cells in page.rows)
     }
     if len(with_codes) > 1:
         raise ValueError(f"the sheets {list(with_codes)} all hold codes. Choose one with sheet=")
     return next(iter(with_codes.values()), [])
-
-
-def _text_rows(data: bytes, encoding: str) -> list[Row]:
-    """Split the text by the separator that most rows agree on. Rows count as in a spreadsheet."""
-    try:
-        text = data.decode(encoding).removeprefix("\ufeff")
-    except (UnicodeError, LookupError) as error:
-        raise ValueError(
-            f"the file can't be read with encoding={encoding!r} ({error}). Pass the encoding that "
-            "it was saved in, such as 'cp932', 'cp1252' or 'utf-16'. Or save it as CSV UTF-8"
-        ) from None
-    tables, failures = [], []
-    for separator in ",;\t":
-        lines = io.StringIO(text, newline="")
-        rows: list[Row] = []
-        try:
-            for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
-                rows.append((len(rows) + 1, [*cells]))
-        except csv.Error as error:
-            failures.append((len(rows) + 1, str(error)))
-        else:
-            tables.append(rows)
-    if not tables:
-        number, reason = max(failures)
-        raise ValueError(f"row {number} has a stray quote or a huge cell ({reason})")
-    return max(tables, key=_agreement)
-
-
-def _agreement(rows: list[Row]) -> tuple[int, int]:
-    """Return how many rows have the commonest number of cells above one, and that number."""
-    sizes = Counter(len(cells) for _, cells in rows if len(cells) > 1)
-    return max(((count, size) for size, count in sizes.items()), default=(0, 0))

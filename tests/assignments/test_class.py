@@ -317,7 +317,9 @@ def test_a_rerun_keeps_what_was_typed(course, separator, encoding):
     course.hand_in("silvainês_101_1_work.ipynb", 5)  # new code, the same answer
     course.hand_in("leesam_102_2_work.ipynb", 2, "A new answer.")
     course.hand_in("okoroada_104_3_work.ipynb", 3)
-    course.grade()
+    if encoding == "cp1252":  # The other two have a byte-order mark.
+        course.roster.write_text(CANVAS, encoding)
+    course.grade(*["--encoding", encoding] * (encoding == "cp1252"))
     assert course.sheet.read_bytes().startswith(typed)
     assert len(course.sheet.read_text(encoding).splitlines()) == 5
     assert course.imported == {"101": "8", "102": "2", "104": "3"}
@@ -329,9 +331,30 @@ def test_marks_saved_by_a_japanese_excel(course):
     course.grade()
     course.mark("102", "３", "よい、です。")
     course.sheet.write_bytes(course.sheet.read_text("utf-8-sig").encode("cp932"))
+    with pytest.raises(SystemExit, match="(?s)written.csv.*can't be read with --encoding 'utf-8'"):
+        course.merge()
     course.merge("--encoding", "cp932", "--feedback", course.folder / "back")
+    assert "Silva, Inês" in course.listed("Handed in nothing")  # The roster is still UTF-8.
     assert course.imported == {"102": "4"}
     assert "よい、です。" in next((course.folder / "back").iterdir()).read_text("utf-8")
+
+
+def test_a_name_in_the_roster_is_right_or_refused(course):
+    text = CANVAS.replace("Silva, Inês", "山田, 花子")
+    course.hand_in("山田花子_101_1_work.ipynb")
+    for saved_as, options, message in [
+        ("cp932", [], "can't be read with --encoding 'utf-8'"),
+        ("utf-8", ["--encoding", "latin-1"], "it is in UTF-8"),
+    ]:
+        course.roster.write_text(text, saved_as)
+        with pytest.raises(SystemExit, match=f"roster.csv: .*{message}"):
+            course.grade(*options)
+    assert course.runs == 0
+    for saved_as in ("cp932", "utf-8-sig", "utf-16"):
+        course.roster.write_text(text, saved_as)
+        course.grade("--encoding", "cp932")
+        course.merge()
+        assert table(course.desk / "import.csv")[2][:2] == ["山田, 花子", "101"]
 
 
 def test_only_what_changed_runs_again(course, monkeypatch):
@@ -429,7 +452,9 @@ def test_rosters_as_excel_saves_them(tmp_path, text):
     clean = read(text.encode())
     rows = list(csv.reader(io.StringIO(text)))
     commas = [[re.sub(r"^(\d+)\.", r"\1,", cell) for cell in row] for row in rows]
-    assert read(report.csv_text([["Spring"], [], *commas, [""] * 8], ";").encode("cp1252")) == clean
+    european = report.csv_text([["Spring"], [], *commas, [""] * 8], ";")
+    assert read(european.encode("cp1252"), encoding="cp1252") == clean
+    assert read(report.csv_text(rows, ":").encode()) == clean
     assert read(report.csv_text([[*row, "a note"] for row in rows]).encode()) == clean
     assert read(report.csv_text(rows, "\t").encode("utf-16"), "roster.txt") == clean
     book, saved = openpyxl.Workbook(), io.BytesIO()

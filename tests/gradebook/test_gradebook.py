@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from dputil import gradebook
 from dputil.datasets import write_example_gradebook
-from dputil.gradebook import files
+from dputil.sheets import workbooks
 
 COLUMNS = {"Final": (0, 100), "Section": ["A", "NA", "B"]}
 CLEAN = "ID,Section,Final\n1,A,78.5\n2,NA,\n3,A,100\n"
@@ -70,6 +70,7 @@ FORMS = {
     "canvas": CANVAS,
     "canvas, anonymous": CANVAS.replace("Posting", "Posting (scores hidden from instructors)"),
     "moodle": MOODLE,
+    "moodle, colons": MOODLE.replace(",", ":"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "quoted decimal commas": CLEAN.replace("78.5", '"78,5"'),
     "tabs": CLEAN.replace(",", "\t"),
@@ -150,9 +151,21 @@ def test_the_encoding_is_used_and_never_guessed(read):
     text, columns = "組,期末\n松,80\n", {"期末": (0, 100), "組": ["松", "竹"]}
     frame = read(text, columns, saved_as="cp932", encoding="cp932")
     assert frame.to_numpy().tolist() == [[80, "松"]]
-    for saved_as, encoding in [("cp932", "utf-8"), ("utf-16", "utf-8"), ("utf-8", "latin-1")]:
+    for saved_as, encoding in [("cp932", "utf-8"), ("utf-16-be", "utf-8"), ("utf-8", "latin-1")]:
         with pytest.raises(ValueError, match=f"encoding='{encoding}'"):
             read(text, columns, saved_as=saved_as, encoding=encoding)
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_byte_order_mark_declares_the_encoding(read, saved_as):
+    frame = read("\ufeff組\n松\n", {"組": ["松", "竹"]}, saved_as=saved_as, encoding="cp932")
+    assert frame["組"].tolist() == ["松"]
+
+
+def test_a_colon_inside_a_heading_separates_nothing(read):
+    assert read("Quiz: Final (Real)\n78\n", {"Final": (0, 100)})["Final"].tolist() == [78]
+    with pytest.raises(ValueError, match="no column is named 'Final'"):
+        read("Name,Time: Final\nAi,9:30\nBi,9:45\n", {"Final": (0, 100)})
 
 
 def test_text_with_a_zero_between_its_letters_is_not_taken_for_utf_8(read):
@@ -288,7 +301,7 @@ def test_files_past_a_limit_are_refused_quickly(tmp_path):
 
 
 def test_a_small_workbook_that_spans_too_many_cells_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_CELLS", 20_000)
+    monkeypatch.setattr(workbooks, "MAX_CELLS", 20_000)
     workbook(tmp_path / "wide.xlsx", Grades=[*ROWS, {"XFD": 1}, {"XFD": 1}])
     with pytest.raises(ValueError, match="limit of 20,000 cells"):
         frame_of(tmp_path / "wide.xlsx", COLUMNS)

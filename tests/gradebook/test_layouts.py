@@ -177,6 +177,27 @@ def test_ods_is_read_and_its_percentages_are_not_taken_for_points(tmp_path):
         gradebook.read(ods(tmp_path / "c.ods", [header, *rows]), FINAL)
 
 
+def test_ods_is_read_with_its_merged_cells(tmp_path):
+    gap = '<table:table-cell table:number-columns-repeated="2"/>'
+    covered = "<table:covered-table-cell/>"
+
+    def merged(text):
+        return ods_cell(text).replace(" office", ' table:number-rows-spanned="2" office', 1)
+
+    lines = [
+        "".join(map(ods_cell, ["ID", "Final", "Team", "Section"])),
+        ods_cell(1) + ods_cell(80) + merged("Red") + ods_cell("A"),
+        ods_cell(2) + ods_cell(70) + covered + merged("B"),
+        ods_cell(3) + ods_cell(65) + ods_cell("Blue") + covered,
+        ods_cell(4) + ods_cell(50) + ods_cell("Blue"),
+    ]
+    rows = [(' table:number-rows-repeated="3"', gap), *(("", gap + line) for line in lines)]
+    columns = SECTIONS | {"Team": ["Red", "Blue"]}
+    frame = gradebook.read(ods(tmp_path / "a.ods", rows), columns, "ID").frame
+    assert frame["Section"].cat.codes.tolist() == [0, 1, 1, -1]
+    assert frame["Team"].tolist() == ["Red", "Red", "Blue", "Blue"]
+
+
 def test_xls_is_read_with_its_merged_cells(tmp_path):
     book = xlwt.Workbook()
     sheet = book.add_sheet("Grades")

@@ -110,6 +110,11 @@ CLEAN = {
     "a visitor with no grade": ("ID,Name,Final|11,Ann Lee,80|12,Bo Kim,60|X13,Cy Diaz,", [4]),
     "no grade, after a gap": ("Name,Final|Ann Lee,80|Bo Kim,60|,|Di Fox,|Cy Diaz,43", [5, 6]),
     "Max on full marks": ("Name,Final|Ann,80|Max,100|Cy,43", [3]),
+    "Max with an address, but no number": (
+        "First name,Last name,ID number,Email address,Final|Max,Roth,,m@x.edu,47|"
+        "Ann,Lee,17,a@x.edu,80|Bo,Kim,27,b@x.edu,15|Cy,Ito,37,c@x.edu,91",
+        [],
+    ),
     "Max and Min with IDs": ("ID,Name,Final|1,Ann,80|2,Di,43|3,Max,80|4,Min,43", []),
     "Min with a last name": ("First name,Last name,Final|Ann,Lee,80|Cy,Diaz,43|Min,Park,43", []),
 }

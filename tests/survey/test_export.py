@@ -161,12 +161,14 @@ def test_students_without_names_are_not_taken_for_one(survey, lines, tmp_path):
 
 def test_an_unreadable_file_names_its_cause(survey, lines, tmp_path):
     rows = table("moodle", lines)
-    path = saved(tmp_path / "export.csv", rows, "utf-16")
-    with pytest.raises(ValueError, match="export.csv: .*encoding="):
-        survey.read(path)
-    assert survey.read(path, encoding="utf-16").n == 12
+    for encoding in ("cp1252", "utf-16-le"):
+        path = saved(tmp_path / "export.csv", rows, encoding)
+        with pytest.raises(ValueError, match="export.csv: .*encoding="):
+            survey.read(path)
+        assert survey.read(path, encoding=encoding).n == 12
+    assert survey.read(saved(path, rows, "utf-16")).n == 12  # It has a byte-order mark.
     for name, content, message in [
-        ("empty.csv", "", "no cell holds a code"),
+        ("empty.csv", "", "is empty"),
         ("grades.csv", "Name,Grade\nA,1\n", "no cell holds a code"),
         ("quote.csv", f'Code\n"{lines[0]}\n{lines[1]}\n', "row 2 has a stray quote"),
         ("export.csv.zip", "PK", "Unpack it"),

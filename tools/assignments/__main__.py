@@ -136,7 +136,7 @@ def _grade(arguments: argparse.Namespace) -> None:
         results.save(desk)
         report.write(assignment, results.rows, output)
         print(f"Wrote {output}, with the marks for the code.")
-        joined = totals.Totals(results, roster)
+        joined = totals.Totals(results, roster, arguments.encoding)
         if results.written:
             entries = [(joined.student(row), row) for row in results.rows if row.key]
             page.write(assignment, entries, desk / page.NAME)
@@ -152,8 +152,11 @@ def _merge(arguments: argparse.Namespace) -> None:
         )
     with store.locked(desk):
         results = totals.Results.load(desk)
+        encoding = arguments.encoding or results.options.encoding
+        if not arguments.roster:
+            arguments.encoding = None  # It is meant for the marks: the roster has been read before.
         results.options = _options(arguments, results.options)
-        joined = totals.Totals(results, totals.read_roster(results, desk))
+        joined = totals.Totals(results, totals.read_roster(results, desk), encoding)
         if results.options.feedback:
             store.make_folder(Path(results.options.feedback), "--feedback")
         results.save(desk)
@@ -165,11 +168,7 @@ def _add_shared_options(command: argparse.ArgumentParser) -> None:
     add("--feedback", type=Path, help="a folder for each student's marks and messages")
     add("--roster", type=Path, help="Canvas's exported gradebook, or Moodle's grading worksheet")
     add("--column", help="the assignment's title or number in the roster")
-    add(
-        "--encoding",
-        type=_encoding,
-        help="of a CSV that is neither Unicode nor Western, such as cp932",
-    )
+    add("--encoding", type=_encoding, help="of a CSV that is not UTF-8, such as cp932 or cp1252")
     add("--rescale", action="store_true", help="scale the totals to the roster's maximum")
     add("--replace-marks", action="store_true", help="let final totals replace the roster's marks")
 

@@ -12,8 +12,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from dputil.gradebook import cells
-from dputil.gradebook.files import Table
+from dputil.core.spelling import tidy
+from dputil.sheets import Table, cells
 from tools.assignments import sheets, store
 from tools.assignments.report import Row, as_text, csv_text, no_formula, printable
 
@@ -36,7 +36,7 @@ def key_for(file: str, answers: list[str | None]) -> str:
 
 def _columns(table: Table, questions: Collection[str]) -> list[str]:
     """Return the columns' names, without their "(out of 4)"."""
-    names = [cells.key(cell).partition("(")[0].strip() for cell in table.header]
+    names = [cells.key(cell).partition("(")[0].strip() for cell in table.header.cells]
     for name in questions:
         if names.count(name) != 1:
             raise ValueError(f"it must have one column for {name}, and has {names.count(name)}")
@@ -50,18 +50,18 @@ def read(
     found: dict[str, Marked] = {}
     mistakes = []
     try:
-        table, _ = sheets.read(path, ["key"], encoding)
+        table = sheets.read(path, ["key"], encoding)
         names = _columns(table, questions)
         for number, values in sheets.rows(table):
             row = dict(zip(names, values, strict=False))
             key = cells.key(values[table.positions["key"]]).removeprefix("'")
-            typed = {name: row[name] for name in questions if cells.tidy(row[name])}
+            typed = {name: row[name] for name in questions if tidy(row[name])}
             if key not in known:
                 if typed:
-                    who = cells.show(row.get("student") or row.get("file") or "")
+                    who = sheets.show(row.get("student") or row.get("file") or "")
                     mistakes.append(
                         f"row {number} ({who}) is for an unknown student: no graded file has the "
-                        f"key {cells.show(key)}. Type marks only in the rows that were given"
+                        f"key {sheets.show(key)}. Type marks only in the rows that were given"
                     )
                 continue
             marks = {}
@@ -69,7 +69,7 @@ def read(
                 mark = sheets.points(cell)
                 if mark is None or not 0 <= mark <= questions[name]:
                     mistakes.append(
-                        f"row {number} gives {cells.show(cell)} for {name}: type a number from 0 "
+                        f"row {number} gives {sheets.show(cell)} for {name}: type a number from 0 "
                         f"to {questions[name]:g}, or leave it empty"
                     )
                 else:
@@ -99,13 +99,14 @@ def extend(
         )
     if not rows:
         return
-    table, encoding = sheets.read(path, ["key"], encoding)
+    table = sheets.read(path, ["key"], encoding)
+    separator, encoding = table.sheet.separator, table.sheet.encoding
     names = _columns(table, questions)
     new = [
         {"key": row.key, "student": no_formula(student), "file": as_text(printable(row.file))}
         for row, student in rows
     ]
     old = path.read_bytes().decode(encoding)
-    text = csv_text([[each.get(name, "") for name in names] for each in new], table.separator)
+    text = csv_text([[each.get(name, "") for name in names] for each in new], separator)
     whole = old + ("" if old.endswith(("\n", "\r")) else "\r\n") + text
     store.replace(path, whole.encode(encoding, errors="replace"))

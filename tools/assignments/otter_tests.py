@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import dataclasses
-import re
 from pathlib import Path
 from typing import Any
 
@@ -38,19 +37,6 @@ def test_part_{number}():
     report("{name}", {title!r})
 """
 
-_PLAIN = """\
-import numpy as np
-import pandas as pd
-from otter.test_files import test_case
-
-from {package} import checks
-
-OK_FORMAT = False
-name = "{name}"
-points = {points}
-all_or_nothing = True
-"""
-
 
 def public(question: Question) -> dict[str, Any]:
     """Return what a student's notebook is told of a question."""
@@ -75,23 +61,14 @@ def _given(assignment: Assignment) -> list[str]:
     return statements
 
 
-def alone(question: Question) -> dict[str, Any]:
-    """Return what is needed to mark a question that stands in no assignment."""
-    return public(question) | {
-        "format": 1,
-        "hidden": question.cells["hidden"].source,
-        "parts": [dataclasses.asdict(part) for part in question.parts],
-        "given": [],
-        "earlier": {},
-    }
-
-
 def full(assignment: Assignment, question: Question) -> dict[str, Any]:
     """Return all that is needed to mark a question."""
     earlier = assignment.coded[: assignment.coded.index(question)]
     own = question.function.name
-    return alone(question) | {
+    return public(question) | {
         "format": assignment.format,
+        "hidden": question.cells["hidden"].source,
+        "parts": [dataclasses.asdict(part) for part in question.parts],
         "given": _given(assignment),
         "earlier": {q.function.name: q.solution for q in earlier if q.function.name != own},
     }
@@ -103,24 +80,3 @@ def test_file(question: Question) -> str:
         _PART.format(name=question.name, number=number, title=part.title, points=part.points)
         for number, part in enumerate(question.parts, 1)
     )
-
-
-def public_file(question: Question) -> str:
-    """Return the public checks as a plain Otter test file, which imports from ``public_tests``."""
-    return _plain_file(question, "public_tests", ["public"])
-
-
-def full_file(question: Question, package: str = "grading") -> str:
-    """Return all the checks as a plain Otter test file, which imports from ``package``.
-
-    It marks all or nothing, and its messages quote the hidden checks: don't hand them back.
-    """
-    return _plain_file(question, package, ["public", "hidden"])
-
-
-def _plain_file(question: Question, package: str, roles: list[str]) -> str:
-    text = _PLAIN.format(package=package, name=question.name, points=question.points)
-    for role in roles:
-        decorator = f"@test_case(hidden={role == 'hidden'})\n"
-        text += "\n\n" + re.sub(r"(?m)^(?=def test_)", decorator, question.cells[role].source)
-    return text + "\n"

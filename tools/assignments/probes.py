@@ -53,37 +53,26 @@ def _learn_and_recite(function: Callable) -> tuple[Callable, Callable]:
 class Probe:
     """An answer, and the most points that it may earn. A right one must earn them all."""
 
+    assignment: Assignment
     question: Question
     label: str
-    right: bool
     code: str
+    most: float
     by_heart: bool = False
-    most: float | None = None  # By default, a wrong answer need only lose something.
-    assignment: Assignment | None = None
+
+    @property
+    def right(self) -> bool:
+        return self.most == self.question.points
 
     def __str__(self) -> str:
         return f"{self.question.name} ({self.question.function.name}), {self.label}"
 
     @functools.cached_property
     def scheme(self) -> marking.Scheme:
-        if self.assignment is None:
-            return marking.Scheme(otter_tests.alone(self.question))
         return marking.Scheme(otter_tests.full(self.assignment, self.question))
 
     def misjudged(self, points: float) -> bool:
-        if self.right:
-            return points < self.question.points
-        return points > (self.question.points - 0.5 if self.most is None else self.most)
-
-    def grader(self) -> Callable[[], str | None]:
-        """Return a function that marks this answer afresh: ``None`` for full marks, or feedback."""
-
-        def failure() -> str | None:
-            marks = self.mark()
-            full = marks.points == self.question.points
-            return None if full else marks.feedback(self.question.name)
-
-        return failure
+        return points < self.most if self.right else points > self.most
 
     @functools.cached_property
     def _program(self) -> CodeType:
@@ -124,17 +113,6 @@ def _code(question: Question, change: str | list[str]) -> str:
     return code
 
 
-def _probe(
-    assignment: Assignment,
-    question: Question,
-    label: str,
-    code: str,
-    most: float,
-    by_heart: bool = False,
-) -> Probe:
-    return Probe(question, label, most == question.points, code, by_heart, most, assignment)
-
-
 def probes(assignment: Assignment) -> list[Probe]:
     """Return every answer that an assignment's checks are tried on."""
     path = assignment.script.with_name("probes.toml")
@@ -142,7 +120,7 @@ def probes(assignment: Assignment) -> list[Probe]:
     found = []
     for question in assignment.coded:
         frozen = question.solution + _HARD_CODED.format(name=question.function.name)
-        probe = functools.partial(_probe, assignment, question)
+        probe = functools.partial(Probe, assignment, question)
         found += [
             probe("model answer", question.solution, question.points),
             probe("left as given", question.starter, 0),

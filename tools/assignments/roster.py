@@ -27,10 +27,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from dputil.gradebook.cells import BLANK, key, show, tidy
-from dputil.gradebook.files import Table
+from dputil.core.spelling import tidy
+from dputil.sheets import Table
+from dputil.sheets.cells import BLANK, key
 from tools.assignments import sheets, store
 from tools.assignments.report import csv_text, no_formula, rounded
+from tools.assignments.sheets import show
 
 CANVAS, WORKSHEET, GRADEBOOK = "Canvas", "Moodle's grading worksheet", "Moodle's gradebook"
 _SIGNATURES = {
@@ -68,7 +70,7 @@ class _Sheet:
     """A table whose cells are found by heading."""
 
     def __init__(self, table: Table) -> None:
-        self.headings = [str(cell).strip() for cell in table.header]
+        self.headings = [str(cell).strip() for cell in table.header.cells]
         self.keys = list(map(key, self.headings))
         self.rows = [
             (number, {k: _text(cell) for k, cell in reversed([*zip(self.keys, row, strict=False)])})
@@ -190,7 +192,7 @@ def _open(path: Path, encoding: str | None) -> tuple[str, Table]:
     errors = []
     for system, headings in _SIGNATURES.items():
         try:
-            return system, sheets.read(path, headings, encoding)[0]
+            return system, sheets.read(path, headings, encoding)
         except ValueError as error:
             errors.append(str(error))
     others = [error for error in errors if not error.startswith("no column is named")]
@@ -223,7 +225,8 @@ def read(
         if not students:
             raise ValueError("it lists no students")
     except ValueError as error:
-        raise ValueError(f"the roster {path}: {error}") from None
+        both = ". To merge, give --roster again beside --encoding" * ("--encoding" in str(error))
+        raise ValueError(f"the roster {path}: {error}{both}") from None
     return roster
 
 

@@ -5,38 +5,38 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+from dputil.core.spelling import tidy
+from dputil.sheets import Table, read_table
+from dputil.sheets.cells import Cell, key, readings
 
-from dputil.gradebook import files
-from dputil.gradebook.cells import Cell, key, readings, tidy
 
-
-def read(path: Path, headings: list[str], legacy: str | None) -> tuple[files.Table, str]:
-    """Return the table that has these headings, and the file's encoding.
-
-    That is Unicode if it fits, and else ``legacy`` or the one that Excel uses in Western Europe.
-    """
-    with path.open("rb") as file:
-        data = file.read(files.MAX_BYTES)
-    found = UnicodeDammit(data, user_encodings=["utf-8", legacy or "cp1252"])
-    encoding = found.original_encoding or "utf-8"
+def read(path: Path, headings: list[str], encoding: str | None) -> Table:
+    """Return the table that has these headings. Text is UTF-8, unless ``encoding`` is given."""
     try:
-        return files.read_table(path, headings, encoding, None), encoding
+        table = read_table(path, headings, encoding or "utf-8")
     except ValueError as error:
-        message = str(error).replace("Pass the encoding", "Give --encoding the one")
-        raise ValueError(message.replace("encoding=", "the encoding ")) from None
+        raise ValueError(str(error).replace("encoding=", "--encoding ")) from None
+    # One option can reach both the roster and the marks, and it must not garble the other file.
+    if table.sheet.encoding == encoding and not encoding.startswith("utf"):
+        data = path.read_bytes()
+        if not data.isascii() and data.decode(errors="ignore").encode() == data:
+            raise ValueError(
+                f"it is in UTF-8, but --encoding is {encoding!r}. Save the roster and written.csv "
+                "as CSV UTF-8, or give --encoding utf-8"
+            )
+    return table
 
 
-def rows(table: files.Table) -> Iterator[tuple[int, list[Cell]]]:
+def rows(table: Table) -> Iterator[tuple[int, list[Cell]]]:
     """Yield the rows that hold something, as wide as the header, with their numbers."""
-    header = list(map(key, table.header))
+    header = list(map(key, table.header.cells))
     for number, cells in table.rows:
         if not any(map(tidy, cells)) or list(map(key, cells)) == header:
             continue
-        if table.delimited and any(map(tidy, cells[len(header) :])):
+        if table.sheet.separator and any(map(tidy, cells[len(header) :])):
             raise ValueError(
                 f"row {number} has more cells than the header. Put quotes around a cell that "
-                f"holds {table.separator!r}"
+                f"holds {table.sheet.separator!r}"
             )
         yield number, [*cells, *[""] * (len(header) - len(cells))]
 
@@ -45,3 +45,9 @@ def points(cell: Cell) -> float | None:
     """Return the points in a cell, with either decimal mark. Nobody gives a thousand for 1,000."""
     found = {} if "%" in tidy(cell) else readings(cell)
     return min(found.values(), key=abs, default=None)
+
+
+def show(cell: object) -> str:
+    """Quote a cell for a message, cut short if it is long."""
+    text = tidy(cell)
+    return repr(text if len(text) <= 60 else text[:60] + "...")

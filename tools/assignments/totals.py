@@ -88,8 +88,10 @@ def read_roster(results: Results, folder: Path) -> roster.Roster | None:
 class Totals:
     """Each file's student, written marks and total."""
 
-    def __init__(self, results: Results, students: roster.Roster | None) -> None:
-        self.results, self.roster = results, students
+    def __init__(
+        self, results: Results, students: roster.Roster | None, encoding: str | None
+    ) -> None:
+        self.results, self.roster, self.encoding = results, students, encoding  # of the marks
         files = [row.file for row in results.rows]
         nobody = {file: matching.Match() for file in files}
         self.matches = matching.match(students, files) if students else nobody
@@ -262,12 +264,10 @@ class Totals:
         if not results.written:
             return
         if sheet.exists():
-            self.marked = marksheet.read(
-                sheet, results.written, results.keys, results.options.encoding
-            )
+            self.marked = marksheet.read(sheet, results.written, results.keys, self.encoding)
         new = [row for row in results.rows if row.key and row.key not in self.marked]
         rows = [(row, self.student(row)) for row in new]
-        marksheet.extend(sheet, results.written, rows, results.options.encoding)
+        marksheet.extend(sheet, results.written, rows, self.encoding)
 
     def write(self, folder: Path, overwrite: bool = False) -> str:
         """Write the totals, the import file, the feedback and the review. Return the review."""

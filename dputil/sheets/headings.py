@@ -10,11 +10,16 @@ from functools import cached_property
 from itertools import islice
 
 from dputil.core.spelling import tidy
-from dputil.gradebook.cells import Cell, Row, cell_at, is_number, key
-from dputil.gradebook.labels import WHO
+from dputil.sheets.cells import Cell, Row, cell_at, is_number, key
 
 HEADER_ROWS = 100
 _LONGEST = 1000  # characters in a heading
+# The headings of the columns that say who a row is
+WHO = re.compile(
+    r"((student|first|last|full|given|family|user|sis user|sis login|org ?defined) ?)?"
+    r"(name|id( number)?|number|no\.?)|student|surname|e-?mail( address)?"
+    r"|(学籍|学生|出席|生徒)?番号|氏名|名前|姓|名"
+)
 
 # What each system adds to a column's name. Of several forms of one grade, the first is read.
 _DECORATIONS = [
