@@ -11,7 +11,7 @@ from dputil.core import saving
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """Return a saved result, with its guarantee. It also opens local reports and settings.
+    """Return a saved result, with its guarantee. It also opens reports, settings and surveys.
 
     Raises
     ------
@@ -33,6 +33,10 @@ def load(path: str | os.PathLike[str]) -> Any:
         from dputil.local import Reports
 
         return Reports.load(file)
+    if content.startswith(b"<!DOCTYPE html>"):
+        from dputil.survey import Survey
+
+        return Survey.load(file)
     if content.startswith(b"\x80"):
         raise ValueError(
             f"{file} is a pickle, which could run any code. If you trust it, convert it with: "
@@ -45,7 +49,7 @@ def load(path: str | os.PathLike[str]) -> Any:
     kind = stored.get("format") if isinstance(stored, dict) else None
     if kind == "dputil protocol":
         import dputil.marginals  # noqa: F401  It holds CALM.
-        from dputil.local.reports import Protocol
+        from dputil.local.protocol import Protocol
 
         return Protocol.load(file)
     if kind != saving.KIND:

@@ -15,7 +15,7 @@ from dputil.core.categories import MAX_CATEGORIES
 from dputil.core.checks import check_limit
 from dputil.core.progress import progress
 from dputil.local._fast import sum_by_group
-from dputil.local.reports import check_range, check_reports
+from dputil.local.layouts import check_range, check_reports
 
 MAX_CELLS = 2**25
 

@@ -54,12 +54,30 @@ class Decoder:
         columns = {"count": count, "std_error": error, "p_value": p_value}
         return pd.DataFrame(columns).assign(significant=p_value < alpha / self.candidates)
 
+    def limits(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return a count that is on average not too high, one not too low, and a standard error.
+
+        Both are the unbiased count, if there is one. The lasso's choice would not be honest here.
+        """
+        if self._distinct():
+            count, error = self._least_squares(np.arange(self.candidates))
+            return count, count, error
+        # Credit each candidate with all that its bits show: the other values can only add to that.
+        weights = (self.x / (self.x**2).sum(axis=0)).T
+        most = weights @ self.y
+        return 0 * most, most, np.sqrt(weights**2 @ self.y_variance + most.clip(min=0))
+
+    def _distinct(self) -> bool:
+        """Say whether the filters can tell all the candidates apart."""
+        everyone = np.arange(self.candidates)
+        return len(self.y) >= len(everyone) and len(self._independent(everyone)) == len(everyone)
+
     def _choose(self, alpha: float) -> np.ndarray:
         """Return all the candidates if they can be told apart, or else the promising ones."""
         everyone = np.arange(self.candidates)
         if len(self.y) == 0:
             return everyone[:0]
-        if len(self.y) >= self.candidates and len(self._independent(everyone)) == self.candidates:
+        if self._distinct():
             return everyone
         from sklearn.linear_model import Lasso  # slow to import, and seldom needed
 

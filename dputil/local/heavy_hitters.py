@@ -9,6 +9,7 @@ one length, which hides theirs.
 from __future__ import annotations
 
 import hashlib
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,18 +17,23 @@ from scipy import special
 
 from dputil.core.categories import Values, as_column
 from dputil.core.checks import check_count, check_epsilon, check_probability
+from dputil.core.codec import stored_as
 from dputil.core.inputs import stop_at
+from dputil.core.interval import COLUMNS
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import attach
 from dputil.local._fast import count_support
+from dputil.local.layouts import Numbers, check_batch, check_range, check_reports
 from dputil.local.local_hashing import BucketHash, binary_digits
-from dputil.local.reports import Protocol, Reports, check_batch, check_range, check_reports
+from dputil.local.protocol import Protocol
+from dputil.local.reports import Reports
 
 END = 0  # the symbol that pads a string; the alphabet is numbered from 1
 MAX_LENGTH = 256
 MAX_CANDIDATES = 2**22
 
 
+@stored_as("local.HeavyHitters")
 class HeavyHitters(Protocol):
     """The prefix extending method (Wang, Li and Jha 2017), over local hashing.
 
@@ -100,12 +106,59 @@ class HeavyHitters(Protocol):
             ``count``, ``std_error`` and ``significant``, by string. A row that is not significant
             may be pure noise. Winners were picked for their high estimates, so the counts of those
             near the noise are too high. The frame is empty if some group has no reports.
+            :meth:`intervals` allows for that choice, and ``std_error`` does not.
         """
+        alpha = check_probability(alpha, "alpha")
+        guarantee = self._check_origin(reports)
+        strings, support, size, tried = self._search(reports, top, keep)
+        # Scale the support in the last group, of `size` reports, up to all n devices.
+        p, q, n = self._hash.p, self._hash.q, len(reports)
+        share = (support / size - q) / (p - q)
+        held = share.clip(0, 1)
+        noise = (held * p * (1 - p) + (1 - held) * q * (1 - q)) / (p - q) ** 2
+        sampling = held * (1 - held) * (1 - size / max(n, 1))
+        # Earlier groups chose the candidates, so an absent one's support is exactly binomial.
+        p_value = special.bdtrc(support - 1, size, q)
+        columns = {
+            "count": n * share,
+            "std_error": n * np.sqrt((noise + sampling) / size),
+            "significant": p_value < alpha / tried,
+        }
+        return attach(pd.DataFrame(columns, strings), guarantee)
+
+    def intervals(
+        self,
+        reports: np.ndarray,
+        top: int = 10,
+        *,
+        keep: int | None = None,
+        confidence: float = 0.95,
+    ) -> pd.DataFrame:
+        """Return each count of :meth:`find` as ``estimate``, between ``low`` and ``high``.
+
+        The winners were picked for their high estimates, so ordinary intervals would lie too high.
+        These hold for every candidate of the last round at once (Bonferroni's rule), and so for
+        whichever won. They say nothing about a string that was not found.
+        """
+        miss = 1 - check_probability(confidence, "confidence")
+        guarantee = self._check_origin(reports)
+        strings, support, size, tried = self._search(reports, top, keep)
+        # Clopper and Pearson's interval for the probability that a report supports the string.
+        tail, rest = miss / (2 * tried), size - support
+        low = np.where(support > 0, special.betaincinv(support, rest + 1, tail), 0)
+        high = np.where(rest > 0, special.betainccinv(support + 1, rest, tail), 1)
+        p, q, n = self._hash.p, self._hash.q, len(reports)
+        estimate, low, high = n * ((np.array([support / size, low, high]) - q) / (p - q))
+        ends = np.minimum(low.clip(0, n), estimate), np.maximum(high.clip(0, n), estimate)
+        return attach(pd.DataFrame(np.transpose([estimate, *ends]), strings, COLUMNS), guarantee)
+
+    def _search(
+        self, reports: np.ndarray, top: int, keep: int | None
+    ) -> tuple[pd.Index, np.ndarray, int, int]:
+        """Return the best strings, their support, and the last round's reports and candidates."""
         top = check_count(top, "top")
         keep = 4 * top if keep is None else check_count(keep, "keep", minimum=top)
-        alpha = check_probability(alpha, "alpha")
         self._check_candidates(keep)
-        guarantee = self._check_origin(reports)
         reports = check_reports(reports, (self.length * self._width + 2,))
         check_range(reports[:, 0], len(self.prefix_lengths))
         check_range(reports[:, 1:], self._hash.buckets)
@@ -114,11 +167,10 @@ class HeavyHitters(Protocol):
         for number, length in enumerate(self.prefix_lengths):
             group = reports[reports[:, 0] == number, 1:]
             if len(group) == 0:
-                return attach(self._table([], np.zeros(0), 1, 0, alpha), guarantee)
+                return pd.Index([], dtype=object), np.zeros(0), 1, 1
             prefixes, support, tried = self._extend(prefixes, length, group, keep)
         strings = ["".join(self.alphabet[s - 1] for s in row if s != END) for row in prefixes[:top]]
-        found = self._table(strings, support[:top], len(group), len(reports), alpha / tried)
-        return attach(found, guarantee)
+        return pd.Index(strings, dtype=object), support[:top], len(group), tried
 
     def _extend(
         self, prefixes: np.ndarray, length: int, group: np.ndarray, keep: int
@@ -141,24 +193,6 @@ class HeavyHitters(Protocol):
         tails = np.indices([len(self.alphabet) + 1] * length).reshape(length, -1).T
         character_after_padding = (tails[:, :-1] == END) & (tails[:, 1:] != END)
         return tails[~character_after_padding.any(axis=1)]
-
-    def _table(
-        self, strings: list[str], support: np.ndarray, size: int, n: int, level: float
-    ) -> pd.DataFrame:
-        """Scale the support in the last group, of ``size`` reports, up to all ``n`` devices."""
-        p, q = self._hash.p, self._hash.q
-        share = (support / size - q) / (p - q)
-        held = share.clip(0, 1)
-        noise = (held * p * (1 - p) + (1 - held) * q * (1 - q)) / (p - q) ** 2
-        sampling = held * (1 - held) * (1 - size / max(n, 1))
-        # Earlier groups chose the candidates, so an absent one's support is exactly binomial.
-        p_value = special.bdtrc(support - 1, size, q)
-        columns = {
-            "count": n * share,
-            "std_error": n * np.sqrt((noise + sampling) / size),
-            "significant": p_value < level,
-        }
-        return pd.DataFrame(columns, index=pd.Index(strings, dtype=object))
 
     def _spell(self, values: Values) -> np.ndarray:
         """Return each string as a padded row of symbols."""
@@ -191,6 +225,13 @@ class HeavyHitters(Protocol):
                 f"step={self.step} with keep={keep} would test over {MAX_CANDIDATES:,} candidates "
                 "in a round; lower one of them"
             )
+
+    def _numbers(self) -> Numbers:
+        keys = self.length * self._width  # They come after the group, and before the bucket.
+        return [(1, len(self.prefix_lengths)), (keys + 1, self._hash.buckets)]
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"alphabet": self.alphabet, "length": self.length, "step": self.step}
 
     @property
     def _protocol(self) -> str:

@@ -17,11 +17,12 @@ import numpy as np
 
 from dputil.core.categories import Values
 from dputil.core.checks import check_count
+from dputil.core.codec import stored_as
 from dputil.core.coins import redraw_probability
 from dputil.local._fast import count_support
+from dputil.local.layouts import Numbers, check_range, check_reports
 from dputil.local.oracle import FrequencyOracle
 from dputil.local.randomized_response import respond
-from dputil.local.reports import check_range, check_reports
 
 MAX_BUCKETS = 2**62
 
@@ -58,6 +59,7 @@ class BucketHash:
         return np.vstack([keys, sent]).T
 
 
+@stored_as("local.LocalHashing")
 class LocalHashing(FrequencyOracle):
     """Optimized local hashing (Wang, Blocki, Li and Jha 2017).
 
@@ -94,6 +96,9 @@ class LocalHashing(FrequencyOracle):
     def report_bits(self) -> int:
         """The number of bits in the keys and the bucket."""
         return math.ceil((self._digits + 1) * math.log2(self.buckets))
+
+    def _numbers(self) -> Numbers:
+        return [(self._digits + 1, self.buckets)]  # the keys, then the bucket
 
     def _settings(self) -> dict[str, Any]:
         return {"buckets": self.buckets}

@@ -12,16 +12,21 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from dputil.core.categories import Values, check_domain, positions
-from dputil.core.checks import check_count, check_epsilon, check_limit
+from dputil.core.checks import check_count, check_epsilon, check_limit, check_probability
+from dputil.core.interval import COLUMNS
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import attach
-from dputil.local.reports import Protocol, Reports, check_batch
+from dputil.local import saved
+from dputil.local.layouts import check_batch
+from dputil.local.protocol import Protocol
+from dputil.local.reports import Reports
 from dputil.local.tally import Tally, check_tally
 
 MAX_TALLY = 2**27
@@ -72,6 +77,24 @@ class FrequencyOracle(Protocol, ABC):
         counts = pd.Series(self._estimate(tally), index=self.domain, name="count")
         return attach(counts, tally.guarantee)
 
+    def intervals(self, tally: Tally, confidence: float = 0.95) -> pd.DataFrame:
+        """Return each count of :meth:`estimate` as ``estimate``, between ``low`` and ``high``.
+
+        Each interval, taken alone, holds the true count among the devices that reported with at
+        least about this confidence. Divide by ``tally.n`` for shares. An interval reaches below 0
+        or above n only where it must, to hold its estimate.
+
+        For the sketch, the confidence is also over the choice of hash functions. For RAPPOR the
+        reports must be independent, as in :meth:`Rappor.decode`. If its filters can't tell all the
+        values apart, any one of them might be absent, so every ``low`` is 0.
+        """
+        z = special.ndtri((1 + check_probability(confidence, "confidence")) / 2)
+        estimate = self.estimate(tally).to_numpy()
+        ends = self._ends(tally, estimate, z) if tally.n else (estimate, estimate)
+        low, high = np.clip(ends, 0, tally.n)
+        columns = [estimate, np.minimum(low, estimate), np.maximum(high, estimate)]
+        return attach(pd.DataFrame(np.transpose(columns), self.domain, COLUMNS), tally.guarantee)
+
     def variance(self, n: int, count: Any = 0) -> Any:
         """Return the variance of the estimate for a value that ``count`` of ``n`` devices hold.
 
@@ -82,9 +105,9 @@ class FrequencyOracle(Protocol, ABC):
         return (count * p * (1 - p) + (n - count) * q * (1 - q)) / (p - q) ** 2
 
     @property
-    @abstractmethod
     def report_bits(self) -> int:
         """The number of bits in one report, if it were packed for sending."""
+        return sum(count * (limit - 1).bit_length() for count, limit in self._numbers())
 
     @abstractmethod
     def _randomize(self, positions: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -97,6 +120,23 @@ class FrequencyOracle(Protocol, ABC):
     def _estimate(self, tally: Tally) -> np.ndarray:
         # A value held by c devices is supported by c·p + (n − c)·q reports on average. Solve for c.
         return (tally.counts - tally.n * self.q) / (self.p - self.q)
+
+    def _ends(self, tally: Tally, estimate: np.ndarray, z: float) -> tuple[np.ndarray, np.ndarray]:
+        """Return the least and greatest count within z of its own standard errors of the estimate.
+
+        That is a score interval. It gets half a report more, because the support moves in whole
+        steps. An impossible estimate is first moved to 0 or n, lest its interval shrink to a point.
+        """
+        n, half_step = tally.n, 0.5 / (self.p - self.q)
+        a = z**2 * self.variance(n, 0)  # For a count c, z² times the variance is a + b·c.
+        b = (z**2 * self.variance(n, n) - a) / n
+
+        def end(side: int) -> np.ndarray:
+            start = np.clip(estimate.clip(0, n) + side * half_step, 0, n)
+            # Solve (c - start)² = a + b·c for c.
+            return start + b / 2 + side * np.sqrt(a + b * start + b**2 / 4)
+
+        return end(-1), end(1)
 
     def _set_probabilities(self, p: float, q: float) -> None:
         if p <= q:
@@ -114,6 +154,13 @@ class FrequencyOracle(Protocol, ABC):
     def _settings(self) -> dict[str, Any]:
         """Return the public arguments beyond ε and the domain."""
         return {}
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"domain": saved.write_domain(self.domain)} | self._settings()
+
+    @classmethod
+    def _from_arguments(cls, **arguments: Any) -> Self:
+        return cls(**arguments | {"domain": saved.read_domain(arguments["domain"])})
 
     @cached_property
     def _protocol(self) -> str:

@@ -8,10 +8,11 @@ from __future__ import annotations
 import numpy as np
 
 from dputil.core.categories import Values
+from dputil.core.codec import stored_as
 from dputil.core.coins import redraw_probability
 from dputil.local._fast import toss
+from dputil.local.layouts import Numbers, check_range, check_reports
 from dputil.local.oracle import FrequencyOracle
-from dputil.local.reports import check_range, check_reports
 
 
 def respond(truth: np.ndarray, choices: int, redraw: float, rng: np.random.Generator) -> np.ndarray:
@@ -22,6 +23,7 @@ def respond(truth: np.ndarray, choices: int, redraw: float, rng: np.random.Gener
     return np.where(redrawn, random, truth.astype(dtype))
 
 
+@stored_as("local.RandomizedResponse")
 class RandomizedResponse(FrequencyOracle):
     """Randomized response over K values.
 
@@ -58,10 +60,8 @@ class RandomizedResponse(FrequencyOracle):
         p = 1 - self._redraw + q  # the true value is kept, or a redraw picks it
         self._set_probabilities(p, q)
 
-    @property
-    def report_bits(self) -> int:
-        """The number of bits in one position."""
-        return (len(self.domain) - 1).bit_length()
+    def _numbers(self) -> Numbers:
+        return [(1, len(self.domain))]  # a position
 
     def _randomize(self, positions: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return respond(positions, len(self.domain), self._redraw, rng).astype(np.int64)

@@ -23,6 +23,7 @@ import pandas as pd
 
 from dputil.core.categories import Values, check_domain, positions
 from dputil.core.checks import check_count, check_probability
+from dputil.core.codec import stored_as
 from dputil.core.coins import flip_probability
 from dputil.core.guarantee import Guarantee
 from dputil.core.pickles import Versioned
@@ -32,6 +33,7 @@ from dputil.core.settings import FixedSettings
 from dputil.local import _hashed_bits as hashed
 from dputil.local._fast import toss, toss_into
 from dputil.local._rappor_decoder import Decoder
+from dputil.local.layouts import Numbers
 from dputil.local.oracle import FrequencyOracle
 from dputil.local.reports import Reports
 from dputil.local.tally import Tally, check_tally
@@ -39,6 +41,7 @@ from dputil.local.tally import Tally, check_tally
 NO_SECOND_STEP = (0.0, 1.0)
 
 
+@stored_as("local.Rappor")
 class Rappor(FrequencyOracle):
     """RAPPOR (Erlingsson, Pihur and Korolova 2014).
 
@@ -118,11 +121,6 @@ class Rappor(FrequencyOracle):
         """The privacy loss of any number of reports of one value by one :class:`RapporClient`."""
         return self.epsilon
 
-    @property
-    def report_bits(self) -> int:
-        """The number of bits in the cohort and the filter."""
-        return (self.cohorts - 1).bit_length() + self.bits
-
     def bloom_filters(self, candidates: Values | None = None) -> np.ndarray:
         """Return the noiseless filters, as booleans indexed by cohort, bit and candidate."""
         fingerprints = self._fingerprints
@@ -192,6 +190,9 @@ class Rappor(FrequencyOracle):
             return one_bit + math.inf
         return one_bit * float(np.mean(1 / strengths))
 
+    def _numbers(self) -> Numbers:
+        return [(1, self.cohorts), (self.bits, 2)]  # the cohort, then the filter
+
     def _settings(self) -> dict[str, Any]:
         names = "bits", "hashes", "cohorts", "instantaneous", "hash_seed"
         return {name: getattr(self, name) for name in names}
@@ -234,6 +235,12 @@ class Rappor(FrequencyOracle):
 
     def _estimate(self, tally: Tally) -> np.ndarray:
         return Decoder(self.bloom_filters(), tally.counts, self.p, self.q).non_negative_counts()
+
+    def _ends(self, tally: Tally, estimate: np.ndarray, z: float) -> tuple[np.ndarray, np.ndarray]:
+        least, most, error = Decoder(self.bloom_filters(), tally.counts, self.p, self.q).limits()
+        # As in the sketch, allow for the whole steps of a few flipped bits.
+        margin = z * error + (z**2 / 6 + 1 / 2) / (self.p - self.q)
+        return least.clip(0, tally.n) - margin, most.clip(0, tally.n) + margin
 
 
 class RapporClient(FixedSettings, Versioned):

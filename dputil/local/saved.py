@@ -8,34 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from dputil.local.layouts import kind_of
-
 FORMAT, VERSION = "dputil protocol", 1
-_ARGUMENTS = {
-    "RandomizedResponse": [],
-    "UnaryEncoding": ["optimized"],
-    "LocalHashing": ["buckets"],
-    "CountMeanSketch": ["hashes", "width", "hash_seed"],
-    "Rappor": ["bits", "hashes", "cohorts", "instantaneous", "hash_seed"],
-    "HeavyHitters": ["alphabet", "length", "step"],
-    "Calm": ["n_users", "query_size", "views", "estimator"],
-}
 
 
 def describe(protocol: Any) -> dict[str, Any]:
     """Return all that is needed to build the protocol again, in types that JSON has."""
-    kind = kind_of(protocol)
     epsilon = "inf" if protocol.epsilon == math.inf else protocol.epsilon
-    arguments: dict[str, Any] = {"epsilon": epsilon}
-    if kind == "Calm":
-        domains = protocol._schema.domains
-        if odd := [name for name in domains if not isinstance(name, str | int)]:
-            raise ValueError(f"to be saved, a name must be a string or an integer, not {odd[0]!r}")
-        arguments["domains"] = [[name, _written(values)] for name, values in domains.items()]
-    elif kind != "HeavyHitters":
-        arguments["domain"] = _written(protocol.domain)
-    arguments |= {name: getattr(protocol, name) for name in _ARGUMENTS[kind]}
-    header = {"format": FORMAT, "version": VERSION, "protocol": kind}
+    arguments = {"epsilon": epsilon} | protocol._arguments()
+    header = {"format": FORMAT, "version": VERSION, "protocol": type(protocol).__name__}
     return header | {"fingerprint": protocol.fingerprint, "arguments": arguments}
 
 
@@ -44,15 +24,11 @@ def rebuild(base: type, saved: Any) -> Any:
     check_header(saved, FORMAT, VERSION)
     try:
         name, expected, arguments = saved["protocol"], saved["fingerprint"], {**saved["arguments"]}
-        if name not in _ARGUMENTS or not (kind := _subclass(base, name)):
+        if not (kind := _subclass(base, name)):
             raise ValueError(f"these are the settings of a {name}, not of a {base.__name__}")
         if arguments["epsilon"] == "inf":
             arguments["epsilon"] = math.inf
-        if "domain" in arguments:
-            arguments["domain"] = _read(arguments["domain"])
-        if "domains" in arguments:
-            arguments["domains"] = {key: _read(values) for key, values in arguments["domains"]}
-        protocol = kind(**arguments)
+        protocol = kind._from_arguments(**arguments)
     except (KeyError, TypeError) as error:
         raise ValueError(f"the saved settings are damaged: {error!r}") from None
     if protocol.fingerprint != expected:
@@ -81,16 +57,18 @@ def check_header(saved: Any, name: str, version: int) -> None:
         raise ValueError(f"these settings are in format {found!r}, which needs a newer dputil")
 
 
-def _subclass(base: type, name: str) -> type | None:
+def _subclass(base: type, name: str) -> Any:
     if base.__name__ == name:
         return base
     children: list[type] = base.__subclasses__()
     return next(filter(None, (_subclass(child, name) for child in children)), None)
 
 
-def _written(domain: pd.Index) -> Any:
+def write_domain(domain: pd.Index) -> Any:
+    """Return a domain in types that JSON has."""
     return {"range": len(domain)} if isinstance(domain, pd.RangeIndex) else domain.tolist()
 
 
-def _read(domain: Any) -> Any:
-    return range(domain["range"]) if isinstance(domain, dict) else domain
+def read_domain(written: Any) -> Any:
+    """Return the domain that :func:`write_domain` wrote."""
+    return range(written["range"]) if isinstance(written, dict) else written

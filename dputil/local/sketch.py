@@ -12,14 +12,17 @@ import numpy as np
 
 from dputil.core.categories import Values
 from dputil.core.checks import check_count
+from dputil.core.codec import stored_as
 from dputil.core.coins import flip_probability
 from dputil.core.progress import progress
 from dputil.local import _hashed_bits as hashed
 from dputil.local._fast import toss, toss_into
+from dputil.local.layouts import Numbers
 from dputil.local.oracle import FrequencyOracle
 from dputil.local.tally import Tally
 
 
+@stored_as("local.CountMeanSketch")
 class CountMeanSketch(FrequencyOracle):
     """Count Mean Sketch (Apple's Differential Privacy Team 2017).
 
@@ -67,11 +70,6 @@ class CountMeanSketch(FrequencyOracle):
         flip = flip_probability(self.epsilon / 2)
         self._set_probabilities(1 - flip, flip)
 
-    @property
-    def report_bits(self) -> int:
-        """The number of bits in the hash function's number and the row."""
-        return (self.hashes - 1).bit_length() + self.width
-
     def variance(self, n: int, count: Any = 0, others_squared: Any = None) -> Any:
         """Return the variance of an estimate, over the noise and the choice of hash functions.
 
@@ -84,6 +82,9 @@ class CountMeanSketch(FrequencyOracle):
         noise = n * self.q * (1 - self.q) / (self.p - self.q) ** 2
         collisions = (others + (others_squared - others) / self.hashes) / (self.width - 1)
         return noise * (self.width / (self.width - 1)) ** 2 + collisions
+
+    def _numbers(self) -> Numbers:
+        return [(1, self.hashes), (self.width, 2)]  # the hash function, then the row
 
     def _settings(self) -> dict[str, Any]:
         return {"hashes": self.hashes, "width": self.width, "hash_seed": self.hash_seed}
@@ -113,3 +114,14 @@ class CountMeanSketch(FrequencyOracle):
         # Another value shares the bucket one time in `width`, so it supports a little more than q.
         q = self.q + (self.p - self.q) / self.width
         return (support - tally.n * q) / (self.p - q)
+
+    def _ends(self, tally: Tally, estimate: np.ndarray, z: float) -> tuple[np.ndarray, np.ndarray]:
+        # The collisions depend on the other counts. Noise tends to make their squares too large.
+        counts = estimate.clip(0, tally.n)
+        others_squared = np.minimum(counts @ counts - counts**2, counts.max() * tally.n)
+        # Errors come in steps: a flipped bit, or the commonest other value in one row's bucket.
+        # Where there are few of those, the error is skewed, and z²/6 steps allow for that.
+        bit = 1 / (self.p - self.q)
+        step = bit + np.minimum(counts.max(), np.sqrt(others_squared)) / self.hashes
+        margin = z * np.sqrt(self.variance(tally.n, 0, others_squared)) + z**2 / 6 * step + bit / 2
+        return counts - margin, counts + margin

@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 
 from dputil.core.categories import Values
+from dputil.core.codec import stored_as
 from dputil.core.coins import flip_probability
 from dputil.local._fast import toss, toss_into
+from dputil.local.layouts import Numbers, check_range, check_reports
 from dputil.local.oracle import FrequencyOracle
-from dputil.local.reports import check_range, check_reports
 
 
+@stored_as("local.UnaryEncoding")
 class UnaryEncoding(FrequencyOracle):
     """Optimized or symmetric unary encoding (Wang, Blocki, Li and Jha 2017).
 
@@ -53,10 +55,8 @@ class UnaryEncoding(FrequencyOracle):
             flip = flip_probability(self.epsilon / 2)
             self._set_probabilities(1 - flip, flip)
 
-    @property
-    def report_bits(self) -> int:
-        """One bit for each value of the domain."""
-        return len(self.domain)
+    def _numbers(self) -> Numbers:
+        return [(len(self.domain), 2)]  # a bit for each value
 
     def _settings(self) -> dict[str, Any]:
         return {"optimized": self.optimized}

@@ -12,12 +12,13 @@ from __future__ import annotations
 import functools
 import hashlib
 import math
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from dputil.core.categories import Values, check_domain
 from dputil.core.checks import (
     check_choice,
     check_count,
@@ -25,18 +26,20 @@ from dputil.core.checks import (
     check_limit,
     check_probability,
 )
+from dputil.core.codec import stored_as
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import attach
-from dputil.local import FrequencyOracle, RandomizedResponse, Tally, UnaryEncoding
-from dputil.local.reports import Protocol, Reports, check_batch, check_range
+from dputil.core.schema import category_codes, check_domains, encode
+from dputil.local import FrequencyOracle, RandomizedResponse, Reports, Tally, UnaryEncoding, saved
+from dputil.local.layouts import Layout, check_batch, check_range
+from dputil.local.protocol import Protocol
 from dputil.local.tally import check_tally
 from dputil.marginals.consistency import reconcile
-from dputil.marginals.intervals import cell_limits, gap_limits
+from dputil.marginals.intervals import cell_limits, check_gap, gap_limits
 from dputil.marginals.measurements import Measurement
-from dputil.marginals.schema import Domains, Schema
 from dputil.marginals.shrinkage import shrink
 from dputil.marginals.synopsis import Synopsis
-from dputil.marginals.tables import Attributes, Table
+from dputil.marginals.tables import Attributes, Table, check_query, shape_of
 from dputil.marginals.unbiased import LeastSquares
 from dputil.marginals.views import choose_views
 
@@ -50,6 +53,7 @@ def choose_oracle(epsilon: float, cells: int) -> FrequencyOracle:
     return (RandomizedResponse if few else UnaryEncoding)(epsilon, range(cells))
 
 
+@stored_as("marginals.Calm")
 class Calm(Protocol):
     """The protocol of Zhang, Wang, Li, He and Chen (2018), with a choice of estimator.
 
@@ -101,7 +105,7 @@ class Calm(Protocol):
     def __init__(
         self,
         epsilon: float,
-        domains: Domains,
+        domains: Mapping[Any, Values],
         n_users: int,
         query_size: int = 3,
         *,
@@ -111,20 +115,20 @@ class Calm(Protocol):
         self.epsilon = check_epsilon(epsilon)
         self.n_users = check_count(n_users, "n_users")
         self.query_size = check_count(query_size, "query_size")
-        self._schema = Schema(domains)
+        self._domains = check_domains(domains, check_domain)
         self.estimator = self._check_estimator(estimator)
-        names, sizes = list(self._schema.sizes), list(self._schema.sizes.values())
+        names = list(self._domains)
         if views is None:
-            blocks = choose_views(epsilon, sizes, n_users, query_size)
+            blocks = choose_views(epsilon, shape_of(self._domains, names), n_users, query_size)
             views = [[names[i] for i in block] for block in blocks]
         self.views: list[Attributes] = [
-            tuple(sorted(self._schema.check(view), key=names.index)) for view in views
+            tuple(sorted(check_query(self._domains, view), key=names.index)) for view in views
         ]
         if left_out := [name for name in names if not any(name in view for view in self.views)]:
             raise ValueError(f"no view holds the attribute {left_out[0]!r}")
 
         oracle_for = functools.cache(functools.partial(choose_oracle, self.epsilon))
-        self.oracles = [oracle_for(math.prod(self._schema.shape(view))) for view in self.views]
+        self.oracles = [oracle_for(math.prod(shape_of(self._domains, view))) for view in self.views]
         width = max(len(o.domain) if isinstance(o, UnaryEncoding) else 0 for o in self.oracles)
         check_limit(width, MAX_REPORT_BITS, "bits in each report", "merge some categories")
         self._dtype = np.dtype([("view", "i4"), ("cell", "i4"), ("bits", "u1", (width,))])
@@ -136,14 +140,19 @@ class Calm(Protocol):
         randomized response) or ``bits`` (from unary encoding); the unused one is zero. Leave
         ``rng`` out in a real collection. Whoever knows the seed can undo the noise.
         """
-        codes, seeded, rng = self._schema.encode(frame), rng is not None, generator(rng)
+        seeded, rng = rng is not None, generator(rng)
+        codes = {  # in the smallest type that holds them, to save memory
+            name: category_codes(frame, name, domain).astype(np.min_scalar_type(len(domain)))
+            for name, domain in self._domains.items()
+        }
         check_batch(len(frame), self._dtype.itemsize)
         reports = np.zeros(len(frame), self._dtype)
         shuffled, m = rng.permutation(len(frame)), len(self.views)
         # Deal the rows out like cards. The views are shuffled too, so a lone row gets any of them.
         for turn, i in enumerate(rng.permutation(m)[: len(frame)]):
             rows, view, oracle = shuffled[turn::m], self.views[i], self.oracles[i]
-            cells = np.ravel_multi_index([codes[a][rows] for a in view], self._schema.shape(view))
+            held = [codes[name][rows] for name in view]
+            cells = np.ravel_multi_index(held, shape_of(self._domains, view))
             reports["view"][rows] = i
             _payload(reports, oracle)[rows] = oracle.randomize(cells, rng)
         return self._stamp(reports, seeded)
@@ -151,11 +160,7 @@ class Calm(Protocol):
     def aggregate(self, reports: np.ndarray) -> Tally:
         """On the server: check a batch of reports and sum them. Tallies of batches add."""
         guarantee = self._check_origin(reports)
-        if np.ma.isMaskedArray(reports):
-            raise ValueError("reports must not be a masked array: leave out the masked ones")
-        reports = np.asarray(reports) if len(reports) else np.zeros(0, self._dtype)
-        if reports.dtype != self._dtype or reports.ndim != 1:
-            raise ValueError("reports must come from randomize() of a Calm with the same arguments")
+        reports = _check_fields(reports, self._dtype)
         check_range(reports["view"], len(self.views))
         group_sizes = np.bincount(reports["view"], minlength=len(self.views))
         groups = np.split(np.argsort(reports["view"]), group_sizes.cumsum()[:-1])
@@ -173,7 +178,7 @@ class Calm(Protocol):
 
         These may have negative cells and contradict each other. Every estimator starts from them.
         """
-        tables = [self._schema.label(measurement.table) for measurement in self._measure(tally)]
+        tables = [view.table.labeled(self._domains) for view in self._measure(tally)]
         return [attach(table, tally.guarantee) for table in tables]
 
     def estimate(self, tally: Tally, estimator: str | None = None) -> Synopsis:
@@ -184,8 +189,7 @@ class Calm(Protocol):
             views = reconcile([measurement.table for measurement in measurements])
         else:
             views = shrink(measurements, traits=estimator == "traits")
-        synopsis = Synopsis(self._schema, views, tally.n, measurements=measurements)
-        return attach(synopsis, tally.guarantee)
+        return attach(Synopsis(self._domains, views, tally.n, measurements), tally.guarantee)
 
     def margins(
         self,
@@ -208,10 +212,10 @@ class Calm(Protocol):
         >>> print(calm.margins(["sex", "passed"]).max().round(3))
         0.028
         """
-        query = self._schema.check(attributes)
-        fit = LeastSquares(self._expected(guess), self._schema.sizes_of(query))
+        sizes = check_query(self._domains, attributes)
+        fit = LeastSquares(self._expected(guess), sizes)
         low, high = cell_limits(fit, check_probability(confidence, "confidence"))
-        return self._schema.label(Table(query, (high - low) / 2)).rename("margin")
+        return Table(fit.query, (high - low) / 2).labeled(self._domains).rename("margin")
 
     def gap_margins(
         self,
@@ -228,20 +232,20 @@ class Calm(Protocol):
         The smaller a group, the wider the margin. Unless the groups are of about equal size, give
         a ``guess``, as in :meth:`margins`.
         """
-        query, codes = self._schema.check_gap(attribute, between, groups, by)
-        fit = LeastSquares(self._expected(guess), self._schema.sizes_of(query))
+        sizes, codes = check_gap(self._domains, attribute, between, groups, by)
+        fit = LeastSquares(self._expected(guess), sizes)
         _, low, high = gap_limits(fit, codes, check_probability(confidence, "confidence")).T
         margins = ((high - low) / 2).reshape(fit.shape[1:])
-        return self._schema.label(Table(query[1:], margins)).rename("margin")
+        return Table(fit.query[1:], margins).labeled(self._domains).rename("margin")
 
     def _expected(self, guess: pd.DataFrame | None) -> list[Measurement]:
         """Return the measurements of an average collection from students like these."""
-        codes = None if guess is None else self._schema.encode(guess)
+        codes = None if guess is None else encode(guess, self._domains)
         if guess is not None and not len(guess):
             raise ValueError("guess must hold at least one row")
         measurements, n = [], max(round(self.n_users / len(self.views)), 1)
         for view, oracle in zip(self.views, self.oracles, strict=True):
-            counts = np.full(self._schema.shape(view), float(codes is None))
+            counts = np.full(shape_of(self._domains, view), float(codes is None))
             if codes is not None:
                 np.add.at(counts, tuple(codes[name] for name in view), 1)
             measurements.append(Measurement.of(Table(view, counts / counts.sum()), n, oracle))
@@ -259,28 +263,81 @@ class Calm(Protocol):
         ):
             if n > 0:
                 shares = (counts / n - oracle.q) / (oracle.p - oracle.q)
-                table = Table(view, shares.reshape(self._schema.shape(view)))
+                table = Table(view, shares.reshape(shape_of(self._domains, view)))
                 measurements.append(Measurement.of(table, int(n), oracle))
         return measurements
 
     def _check_estimator(self, estimator: str) -> str:
         check_choice(estimator, "estimator", ("traits", "shrinkage", "published"))
         if estimator != "published":
-            most, advice = max(self._schema.sizes.values()), "merge some, or use 'published'"
+            most, advice = max(map(len, self._domains.values())), "merge some, or use 'published'"
             check_limit(most, MAX_CATEGORIES_TO_SHRINK, "categories in one attribute", advice)
         return estimator
 
+    def _layout(self) -> Layout:
+        return CalmLayout(self.oracles, self._dtype)
+
+    def _arguments(self) -> dict[str, Any]:
+        if odd := [name for name in self._domains if not isinstance(name, str | int)]:
+            raise ValueError(f"to be saved, a name must be a string or an integer, not {odd[0]!r}")
+        domains = [[name, saved.write_domain(values)] for name, values in self._domains.items()]
+        others = "n_users", "query_size", "views", "estimator"
+        return {"domains": domains} | {name: getattr(self, name) for name in others}
+
+    @classmethod
+    def _from_arguments(cls, **arguments: Any) -> Self:
+        domains = {name: saved.read_domain(values) for name, values in arguments.pop("domains")}
+        return cls(domains=domains, **arguments)
+
     @functools.cached_property
     def _protocol(self) -> str:
-        names = list(self._schema.sizes)
-        domain_lists = [(str(name), v.tolist()) for name, v in self._schema.domains.items()]
+        names = list(self._domains)
+        domain_lists = [(str(name), v.tolist()) for name, v in self._domains.items()]
         layout = [[names.index(name) for name in view] for view in self.views]
         digest = hashlib.sha256(repr((domain_lists, layout)).encode()).hexdigest()[:16]
         return f"{self!r} over domains and views {digest}"
 
     def __repr__(self) -> str:
-        d, m = len(self._schema.sizes), len(self.views)
+        d, m = len(self._domains), len(self.views)
         return f"Calm(epsilon={self.epsilon}, <{d} attributes>, <{m} views>)"
+
+
+class CalmLayout(Layout):
+    """CALM's reports as rows: the view, a cell, and some bits. What a view does not use is zero."""
+
+    def __init__(self, oracles: Sequence[FrequencyOracle], dtype: np.dtype) -> None:
+        self._empty = np.zeros(0, dtype)
+        bits = self._empty["bits"].shape[1]
+        self._limits = np.ones((len(oracles), 2 + bits), dtype=np.int32)  # a row for each view
+        self._limits[:, 0] = len(oracles)
+        for limits, oracle in zip(self._limits, oracles, strict=True):
+            if isinstance(oracle, UnaryEncoding):
+                limits[2 : 2 + len(oracle.domain)] = 2
+            else:
+                limits[1] = len(oracle.domain)
+        self.widths = [(limit - 1).bit_length() for limit in self._limits.max(axis=0).tolist()]
+
+    def rows(self, reports: np.ndarray) -> np.ndarray:
+        reports = _check_fields(reports, self._empty.dtype)
+        return np.column_stack([reports["view"], reports["cell"], reports["bits"]])
+
+    def reports(self, rows: np.ndarray) -> np.ndarray:
+        reports = np.zeros(len(rows), self._empty.dtype)
+        reports["view"], reports["cell"], reports["bits"] = rows[:, 0], rows[:, 1], rows[:, 2:]
+        return reports
+
+    def possible(self, rows: np.ndarray) -> np.ndarray:
+        limits = self._limits.take(rows[:, 0].astype(np.intp), axis=0, mode="clip")
+        return np.all((rows >= 0) & (rows < limits), axis=1)
+
+
+def _check_fields(reports: np.ndarray, dtype: np.dtype) -> np.ndarray:
+    if np.ma.isMaskedArray(reports):
+        raise ValueError("reports must not be a masked array: leave out the masked ones")
+    reports = np.asarray(reports) if len(reports) else np.zeros(0, dtype)
+    if reports.dtype != dtype or reports.ndim != 1:
+        raise ValueError("reports must come from randomize() of a Calm with the same arguments")
+    return reports
 
 
 def _payload(reports: np.ndarray, oracle: FrequencyOracle) -> np.ndarray:

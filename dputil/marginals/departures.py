@@ -14,7 +14,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import helmert
 
-from dputil.marginals.measurements import Measurement
+from dputil.marginals.measurements import Measurement, pooled
 from dputil.marginals.tables import Table, transform
 
 
@@ -27,15 +27,10 @@ class Departure:
 
     def __init__(self, guess: Table, order: int, sources: Sequence[Measurement], n: int) -> None:
         self.guess = guess
-        cells = guess.values.size
-        # Average the views, each weighted by the inverse of its variance from noise and sampling.
-        noises = np.array([source.noise * source.table.values.size / cells for source in sources])
-        groups = np.array([source.n for source in sources])
-        weights = 1 / (noises + 1 / (groups * cells))
-        weights /= weights.sum()
-        opinions = [source.table.project(guess.attributes).values for source in sources]
-        measured = np.einsum("i,i...", weights, opinions)
-        noise, sampling = weights**2 @ noises, weights**2 @ (1 / groups)
+        cells, measured = guess.values.size, pooled(sources, guess.attributes)
+        weights = np.array([view.weight for view in sources])
+        parts = [(view.noise * view.table.values.size / cells, 1 / view.n) for view in sources]
+        noise, sampling = (weights / weights.sum()) ** 2 @ parts  # the two parts of its variance
 
         signal = math.sqrt(sampling / (sampling + noise * cells))
         axes = [_contrasts(guess.project([name]).values, signal) for name in guess.attributes]

@@ -14,10 +14,11 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_choice, check_count
+from dputil.core.schema import check_cells
 from dputil.marginals import solvers
 from dputil.marginals.consistency import overlaps
 from dputil.marginals.solvers import ConvergenceError, Equations
-from dputil.marginals.tables import Table, check_cells, to_series
+from dputil.marginals.tables import MAX_CELLS, Table
 
 MAX_CELLS_FOR_CVXPY = 4096
 """Beyond this many cells, the default solver is proportional fitting."""
@@ -47,7 +48,7 @@ def max_entropy(
     slack
         At 0 the tables must hold exactly. Above 0 they may contradict each other and have negative
         cells: the answer maximizes entropy minus the sum of squared misses over ``2 * slack``. The
-        smaller the slack, the closer the fit. ``"ipf"`` then finds its factors by Newton's method.
+        smaller the slack, the closer the fit. Newton's method finds it, whatever the ``solver``.
     max_iterations
         When the solver gives up.
 
@@ -80,34 +81,25 @@ def max_entropy(
     given = [tables] if isinstance(tables, pd.Series | pd.DataFrame) else list(tables)
     domains = _domains(given)
     sizes = {name: len(categories) for name, categories in domains.items()}
-    check_cells(sizes.values())
+    check_cells(sizes.values(), MAX_CELLS)
     arrays = [_to_table(series, i, domains, signed=slack > 0) for i, series in enumerate(given)]
 
-    if not slack:
+    if slack:
+        x = solvers.slack_fit(Equations.of(arrays, sizes), slack, max_iterations)
+    else:
         _check_agreement(arrays)
-    if solver != "auto":
-        to_try = [solver]
-    else:
-        to_try = ["cvxpy"] if math.prod(sizes.values()) <= MAX_CELLS_FOR_CVXPY else ["ipf", "cvxpy"]
-    for solver in to_try:
-        if (x := _fit(arrays, sizes, solver, slack, max_iterations)) is not None:
-            break
-    else:
+        large = math.prod(sizes.values()) > MAX_CELLS_FOR_CVXPY
+        to_try = [solver] if solver != "auto" else ["ipf", "cvxpy"] if large else ["cvxpy"]
+        for solver in to_try:
+            if (x := _exact_fit(arrays, sizes, solver, max_iterations)) is not None:
+                break
+    if x is None:
         raise ConvergenceError(
-            f"the {solver!r} solver did not converge (max_iterations={max_iterations}): "
-            "try the other solver, more iterations or more slack"
+            f"the fit did not converge (max_iterations={max_iterations}): "
+            f"try {'' if slack else 'the other solver, '}more iterations or more slack"
         )
     labels = {name: pd.Index(list(found), tupleize_cols=False) for name, found in domains.items()}
-    return to_series((x / x.sum()).reshape(list(sizes.values())), labels)
-
-
-def _fit(
-    tables: Sequence[Table], sizes: Mapping[Hashable, int], solver: str, slack: float, limit: int
-) -> np.ndarray | None:
-    if not slack:
-        return _exact_fit(tables, sizes, solver, limit)
-    fit = solvers.convex_program if solver == "cvxpy" else solvers.slack_fit
-    return fit(Equations.of(tables, sizes), slack, limit)
+    return Table(tuple(sizes), (x / x.sum()).reshape(list(sizes.values()))).labeled(labels)
 
 
 def _exact_fit(

@@ -10,17 +10,22 @@ there are. An interval for such a table spans every value that its measured part
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
 
-from dputil.core.interval import ratio_interval
+from dputil.core.categories import as_column, places
+from dputil.core.checks import check_limit
+from dputil.core.interval import fieller
 from dputil.core.progress import progress
-from dputil.marginals.tables import Attributes, Table
+from dputil.marginals.tables import Attributes, Domains, Table, check_query
 from dputil.marginals.unbiased import LeastSquares, Terms
 
+MAX_GAP_CELLS = 4096
 MOST_CHAINS = 6
 """Any number of lower bounds is valid. More than this cost time, and seldom help."""
 
@@ -100,6 +105,20 @@ def _floors(fit: LeastSquares, query: Attributes) -> Iterator[Terms]:
             yield terms
 
 
+def check_gap(
+    domains: Domains, attribute: Hashable, between: Hashable, groups: Any, by: Iterable[Hashable]
+) -> tuple[dict[Hashable, int], list[int]]:
+    """Return the sizes of the table that :func:`gap_limits` needs, and the groups' places."""
+    further = by if pd.api.types.is_list_like(by) else [by]
+    sizes = check_query(domains, [between, *further, attribute])
+    codes = places(domains[between], as_column(groups, "groups")).tolist()
+    if len(codes) != 2 or min(codes) < 0 or codes[0] == codes[1]:
+        raise ValueError(f"groups must be two categories of {between!r}, not {groups!r}")
+    cells = math.prod(sizes.values())
+    check_limit(cells, MAX_GAP_CELLS, "cells behind the gaps", "split by fewer attributes")
+    return sizes, codes
+
+
 def gap_limits(fit: LeastSquares, groups: Sequence[int], confidence: float) -> np.ndarray:
     """Return rows of (estimate, low, high) for one group's share of an outcome minus another's.
 
@@ -127,8 +146,7 @@ def _difference(
 ) -> list[float]:
     """Give each share Fieller's interval, and combine the two margins as errors combine."""
     own = covariance[[[0, 2], [0, 2], [1, 3]], [[0, 2], [1, 3], [1, 3]]]
-    # ratio_interval is made for Laplace noise. This chance to miss makes it use z standard errors.
-    shares, lows, highs = ratio_interval(parts, wholes, own, math.exp(-math.sqrt(2) * z)).T
+    shares, lows, highs = fieller(parts, wholes, own, z).T
     if np.isnan(shares).any():  # A group might well be empty.
         return [math.nan, lows[0] - highs[1], highs[0] - lows[1]]
     slopes = np.array([[1, -shares[0], 0, 0], [0, 0, 1, -shares[1]]])

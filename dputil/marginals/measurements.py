@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from dputil.core.codec import stored_as
 from dputil.local import FrequencyOracle, RandomizedResponse
-from dputil.marginals.tables import Table
+from dputil.marginals.tables import Attributes, Table
 
 
+@stored_as("marginals.Measurement")
 @dataclass(frozen=True)
 class Measurement:
     """An unbiased estimate of a view from ``n`` reports.
@@ -43,3 +46,9 @@ class Measurement:
     def weight(self) -> float:
         """One over the variance, from noise and sampling, of a difference between two halves."""
         return 1 / (self.noise * self.table.values.size + 1 / self.n)
+
+
+def pooled(views: Sequence[Measurement], attributes: Attributes) -> np.ndarray:
+    """Return the least-squares table of attributes that all these views hold: a weighted mean."""
+    total = sum(view.weight * view.table.project(attributes).values for view in views)
+    return np.divide(total, sum(view.weight for view in views))

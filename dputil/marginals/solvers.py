@@ -14,6 +14,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.optimize import linprog
 from scipy.sparse.linalg import LinearOperator, cg
@@ -69,7 +70,7 @@ class Equations:
         return max(np.abs(np.bincount(cells, x, len(y)) - y).max() for cells, y in pairs)
 
 
-def convex_program(equations: Equations, slack: float, iterations: int) -> np.ndarray | None:
+def convex_program(equations: Equations, iterations: int) -> np.ndarray | None:
     """State the problem as it is written on paper, and hand it to CVXPY."""
     import cvxpy as cp
 
@@ -77,12 +78,8 @@ def convex_program(equations: Equations, slack: float, iterations: int) -> np.nd
     n_cells = a.shape[1]
     # Interior-point solvers like unknowns near 1, so these are n_cells times the probabilities.
     x = cp.Variable(n_cells)
-    objective, constraints = cp.sum(cp.entr(x)), [cp.sum(x) == n_cells]
-    if slack:
-        objective -= cp.sum_squares(a @ x - n_cells * y) / (2 * slack * n_cells)
-    else:
-        constraints.append(a @ x == n_cells * y)
-    problem = cp.Problem(cp.Maximize(objective), constraints)
+    constraints = [cp.sum(x) == n_cells, a @ x == n_cells * y]
+    problem = cp.Problem(cp.Maximize(cp.sum(cp.entr(x))), constraints)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Solution may be inaccurate")  # the status says so too
         try:
@@ -100,13 +97,12 @@ def exact_convex_program(equations: Equations, iterations: int) -> np.ndarray | 
     """Return CVXPY's answer if it meets the equations.
 
     They repeat each other, so rounding in their last digits can leave none that holds exactly. The
-    second try has just enough slack for that.
+    second try, by :func:`slack_fit`, has just enough slack for that.
     """
-    for slack in (0, TOLERANCE / 10):
-        x = convex_program(equations, slack, iterations)
-        if x is not None and equations.gap(x) <= 10 * TOLERANCE:
-            return x
-    return None
+    x = convex_program(equations, iterations)
+    if x is None or equations.gap(x) > 10 * TOLERANCE:
+        x = slack_fit(equations, TOLERANCE / 10, min(iterations, 500))
+    return x if x is not None and equations.gap(x) <= 10 * TOLERANCE else None
 
 
 def proportional_fit(equations: Equations, sweeps: int) -> np.ndarray | None:
@@ -142,17 +138,22 @@ def _look_ahead(history: Sequence[tuple[np.ndarray, np.ndarray]], x: np.ndarray)
     return np.exp(jump / max(1, np.abs(jump).max()))  # no cell moves by more than a factor of e
 
 
-def slack_fit(equations: Equations, slack: float, steps: int) -> np.ndarray | None:
+def slack_fit(
+    equations: Equations, slack: ArrayLike, steps: int, tolerance: float = TOLERANCE
+) -> np.ndarray | None:
     """Maximize ``entropy(x) - |A @ x - y|² / (2 slack)``, which always has one solution.
 
+    ``slack`` is one number, or one for each table, so that a noisier table may be missed by more.
     As in proportional fitting, x is a product of factors, one for each given cell. Here Newton's
     method finds their logarithms all together, since one table at a time would crawl.
     """
     a, y = equations.system()
+    sizes = [len(target) for target in equations.targets]
+    slacks = np.repeat(np.broadcast_to(slack, len(sizes)), sizes)
     if math.prod(a.shape) <= 500_000:
         a = a.toarray()
 
-    def dual(logs: np.ndarray, slack: float) -> tuple[float, np.ndarray]:
+    def dual(logs: np.ndarray, slack: np.ndarray) -> tuple[float, np.ndarray]:
         scores = a.T @ logs
         top = scores.max()
         x = np.exp(scores - top)
@@ -160,16 +161,18 @@ def slack_fit(equations: Equations, slack: float, steps: int) -> np.ndarray | No
         return top + math.log(total) + logs @ (slack / 2 * logs - y), x / total
 
     # Each solution is a good start for a tenth of its slack, where a cold start would overshoot.
-    logs, now = np.zeros(len(y)), max(slack, 1e-2)
+    logs, floor = np.zeros(len(y)), 1e-2
+    now = np.maximum(slacks, floor)
     value, x = dual(logs, now)
     for _ in progress(range(steps), "Fitting"):
         fitted = a @ x
         gradient = fitted - y + now * logs
         gap = np.abs(gradient).max()
-        if now == slack and gap <= TOLERANCE:
+        if floor <= slacks.min() and gap <= tolerance:
             return x
-        if now > slack and gap <= now:
-            now = max(slack, now / 10)
+        if floor > slacks.min() and gap <= floor:
+            floor /= 10
+            now = np.maximum(slacks, floor)
             value, x = dual(logs, now)
             continue
         step = _newton_step(a, x, fitted, gradient, now)
@@ -185,12 +188,12 @@ def _newton_step(
     x: np.ndarray,
     fitted: np.ndarray,
     gradient: np.ndarray,
-    slack: float,
+    slack: np.ndarray,
 ) -> np.ndarray:
     """Divide the gradient by the Hessian: directly when small, else by conjugate gradients."""
     size = len(gradient)
     if isinstance(a, np.ndarray):
-        hessian = (a * x) @ a.T - np.outer(fitted, fitted) + slack * np.eye(size)
+        hessian = (a * x) @ a.T - np.outer(fitted, fitted) + np.diag(slack)
         return np.linalg.solve(hessian, gradient)
     product = LinearOperator(
         (size, size), lambda v: a @ (x * (a.T @ v)) - fitted * (fitted @ v) + slack * v, dtype=float

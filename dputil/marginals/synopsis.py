@@ -13,13 +13,13 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_probability
+from dputil.core.codec import stored_as
 from dputil.core.interval import COLUMNS
 from dputil.core.results import Private, attach
-from dputil.marginals.intervals import cell_limits, gap_limits
+from dputil.marginals.intervals import cell_limits, check_gap, gap_limits
 from dputil.marginals.measurements import Measurement
-from dputil.marginals.schema import Schema
 from dputil.marginals.solvers import ConvergenceError, Equations, slack_fit
-from dputil.marginals.tables import Attributes, Table
+from dputil.marginals.tables import Attributes, Domains, Table, check_query
 from dputil.marginals.unbiased import LeastSquares
 
 SLACK = 1e-5
@@ -53,30 +53,30 @@ def answer(views: Iterable[Table], sizes: Mapping[Hashable, int]) -> Table:
     return Table(query, x.reshape(shape))
 
 
+@stored_as("marginals.Synopsis")
 class Synopsis(Private):
     """What the server publishes: a distribution for each view. :meth:`Calm.estimate` makes it.
 
     Its ``guarantee`` is that of the reports, and covers every answer that it gives.
     """
 
-    _mark: str | None = None  # A survey's rehearsal puts a word on every table.
-
     def __init__(
         self,
-        schema: Schema,
+        domains: Domains,
         views: Sequence[Table],
         n: int,
-        *,
-        measurements: Sequence[Measurement] = (),
+        measurements: Sequence[Measurement],
+        mark: str | None = None,
     ) -> None:
-        self._schema, self._views, self._measurements = schema, list(views), list(measurements)
+        self._domains, self._views, self._measurements = domains, views, measurements
+        self._mark = mark  # A survey's rehearsal puts a word on every table.
         #: The number of reports behind it. Multiply by this to turn probabilities into counts.
         self.n = n
 
     @property
     def domains(self) -> dict[Hashable, list]:
         """The public values of each attribute."""
-        return {name: values.tolist() for name, values in self._schema.domains.items()}
+        return {name: values.tolist() for name, values in self._domains.items()}
 
     @property
     def tables(self) -> list[pd.Series]:
@@ -90,8 +90,7 @@ class Synopsis(Private):
         distribution, however few the reports: :meth:`intervals` shows how uncertain it is. A table
         of more than 250,000 cells is refused.
         """
-        table = self._answer(self._schema.check(attributes))
-        return self._series(table)
+        return self._series(answer(self._views, check_query(self._domains, attributes)))
 
     def intervals(self, attributes: Iterable[Hashable], confidence: float = 0.95) -> pd.DataFrame:
         """Return each cell of :meth:`marginal` as ``estimate``, in an interval ``low`` to ``high``.
@@ -106,11 +105,10 @@ class Synopsis(Private):
         that the measured parts allow. It is wide however many students report, and the result's
         ``attrs["measured"]`` is false.
         """
-        query = self._schema.check(attributes)
-        fit = self._least_squares(query)
+        fit = self._least_squares(check_query(self._domains, attributes))
         low, high = cell_limits(fit, check_probability(confidence, "confidence"))
-        estimate = self._answer(query).values
-        return self._frame(fit, query, estimate, low.clip(0, 1), high.clip(0, 1))
+        estimate = answer(self._views, fit.sizes).values
+        return self._frame(fit, fit.query, estimate, low.clip(0, 1), high.clip(0, 1))
 
     def gaps(
         self,
@@ -130,30 +128,28 @@ class Synopsis(Private):
         the gap in :meth:`marginal`. It falls back on that gap only where no view holds all the
         attributes, or a group is too small to tell from an empty one. The interval is then wide.
         """
-        query, codes = self._schema.check_gap(attribute, between, groups, by)
-        fit = self._least_squares(query)
+        sizes, codes = check_gap(self._domains, attribute, between, groups, by)
+        fit = self._least_squares(sizes)
         limits = gap_limits(fit, codes, check_probability(confidence, "confidence"))
         estimate, low, high = limits.T.reshape(3, *fit.shape[1:]).clip(-1, 1)
         if np.isnan(estimate).any():
-            table = self._answer(query).values[codes] + 1e-12  # An empty group gets equal shares.
+            # An empty group gets equal shares.
+            table = answer(self._views, sizes).values[codes] + 1e-12
             first, second = table / table.sum(axis=-1, keepdims=True)
             estimate = np.where(np.isnan(estimate), first - second, estimate)
-        return self._frame(fit, query[1:], estimate, low, high)
+        return self._frame(fit, fit.query[1:], estimate, low, high)
 
     def _series(self, table: Table) -> pd.Series:
-        series = self._schema.label(table)
+        series = table.labeled(self._domains)
         return attach(series.rename(self._mark) if self._mark else series, self.guarantee)
 
-    def _answer(self, query: Attributes) -> Table:
-        return answer(self._views, self._schema.sizes_of(query))
-
-    def _least_squares(self, query: Attributes) -> LeastSquares:
+    def _least_squares(self, sizes: Mapping[Hashable, int]) -> LeastSquares:
         if not self._measurements:
             raise ValueError(
                 "this synopsis was stored without the noisy tables that intervals need: "
                 "make it again from its tally, with calm.estimate(tally)"
             )
-        return LeastSquares(self._measurements, self._schema.sizes_of(query))
+        return LeastSquares(self._measurements, sizes)
 
     def _frame(
         self,
@@ -164,12 +160,16 @@ class Synopsis(Private):
         high: np.ndarray,
     ) -> pd.DataFrame:
         columns = [estimate, np.minimum(low, estimate), np.maximum(high, estimate)]
-        index = self._schema.label(Table(rows, estimate)).index
+        index = Table(rows, estimate).labeled(self._domains).index
         frame = pd.DataFrame(
             np.reshape(columns, (3, -1)).T, index, pd.Index(COLUMNS, name=self._mark)
         )
         frame.attrs["measured"] = fit.holds(tuple(a for a in fit.query if fit.sizes[a] > 1))
         return attach(frame, self.guarantee)
+
+    def _to_parts(self) -> dict[str, Any]:
+        tables = {"views": self._views, "measurements": self._measurements}
+        return {"domains": self._domains, "n": self.n, "mark": self._mark} | tables
 
     def __repr__(self) -> str:
         return f"<Synopsis of {self.n:,} reports on {len(self._views)} views>"

@@ -11,32 +11,40 @@ import hashlib
 import json
 import math
 import re
-import tomllib
-from html import escape
-from importlib.resources import files
-from string import Template
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dputil.core.coins import redraw_probability
+from dputil.core.pages import Html, Words, fill, resource
 from dputil.core.rounding import format_loss
 from dputil.local import UnaryEncoding, codes
-from dputil.local.layouts import layout_of
 from dputil.marginals import Calm
-
-if TYPE_CHECKING:
-    from dputil.survey.questionnaire import Survey
 
 LANGUAGES = ("en", "ja")
 PRIOR = 0.2  # the belief from which the page's example starts
 WEAK = 3.0  # Above this ε, the page says that its protection is weak.
 _SETTINGS = re.compile(r'<script type="application/json" id="settings">(.*?)</script>', re.DOTALL)
+# Without autocomplete="off", a browser would keep the chosen answer in its history.
+_CHOICE = (
+    '<label><input type="radio" name="q$place" autocomplete="off">'
+    '<span dir="auto">$answer</span></label>'
+)
+_QUESTION = '<fieldset><legend class="own" dir="auto">$text</legend>$choices</fieldset>'
+_FRAME = (
+    '<div><iframe title="$title" style="width:100%;max-width:480px;height:600px;'
+    'border:1px solid #767676;border-radius:6px" srcdoc="$page"></iframe></div>'
+)
+
+Answers = dict[str, list[Any]]
 
 
 def render(
-    survey: Survey, parts: list[Any], codec: codes.Codec, key: str, settings: dict[str, Any]
+    settings: dict[str, Any], answers: Answers, parts: list[Any], codec: codes.Codec, key: str
 ) -> str:
-    """Return the page. ``key`` names the survey in the browser's storage."""
-    script, style = resource("page.js"), resource("page.css")
+    """Return the page of a survey's saved ``settings``, each question's answers, and its protocols.
+
+    ``key`` names the survey in the browser's storage.
+    """
+    script, style = resource("dputil.survey", "page.js"), resource("dputil.survey", "page.css")
     policy = (
         f"default-src 'none'; script-src '{_digest(script)}'; style-src '{_digest(style)}'; "
         "img-src data:; form-action 'none'; base-uri 'none'"
@@ -49,24 +57,30 @@ def render(
         "prime": codes.PRIME,
         "group": 4 if codec.length <= codes.LONGEST_GROUPED else codec.length,
         "widths": codec.widths,
-        "parts": _plans(survey, parts),
+        "parts": _plans(answers, parts),
     }
-    phrases = tomllib.loads(resource("words.toml"))
-    figures = _figures(survey.epsilon)
-    words = {name: texts[survey.language].format(**figures) for name, texts in phrases.items()}
-    words["weak"] = f"<p><b>{words['weak']}</b></p>" if survey.epsilon > WEAK else ""
-    return Template(resource("page.html")).substitute(
-        words,
-        language=survey.language,
-        policy=policy,
-        title=escape(survey.title),
-        note=f'<p class="own" dir="auto">{escape(survey.note)}</p>' if survey.note else "",
-        questions="\n".join(_question(i, survey, name) for i, name in enumerate(survey.questions)),
+    epsilon, note = math.fsum(part.epsilon for part in parts), settings["note"]
+    say, figures = Words("dputil.survey", settings["language"]), _figures(epsilon)
+    words = {name: say(name, **figures) for name in say.phrases}
+    words["weak"] = fill("<p><b>$weak</b></p>" if epsilon > WEAK else "", weak=words["weak"])
+    questions = [
+        _question(place, text, answers[name])
+        for place, (name, text) in enumerate(settings["questions"])
+    ]
+    filled = fill(
+        resource("dputil.survey", "page.html"),
+        **words,
+        language=settings["language"],
+        policy=Html(policy),
+        title=settings["title"],
+        note=note and fill('<p class="own" dir="auto">$note</p>', note=note),
+        questions=Html("\n".join(questions)),
         style=style,
         script=script,
         plan=_json(plan),
         settings=_json(settings),
     )
+    return str.__str__(filled)  # Plain text, which a frame will escape.
 
 
 def settings_in(html: str) -> str:
@@ -78,19 +92,12 @@ def settings_in(html: str) -> str:
 
 def framed(html: str, title: str) -> str:
     """Return a page inside a frame, for a notebook to show."""
-    style = "width:100%;max-width:480px;height:600px;border:1px solid #767676;border-radius:6px"
-    frame = f'<iframe title="{escape(title)}" style="{style}" srcdoc="{escape(html)}"></iframe>'
-    return f"<div>{frame}</div>"
+    return fill(_FRAME, title=title, page=html)
 
 
-def resource(name: str) -> str:
-    """Return the text of a file that lies beside this module."""
-    return files("dputil.survey").joinpath(name).read_text(encoding="utf-8")
-
-
-def _plans(survey: Survey, parts: list[Any]) -> list[dict[str, Any]]:
+def _plans(answers: Answers, parts: list[Any]) -> list[dict[str, Any]]:
     """Describe each protocol to the script. A lone question is like CALM with one view."""
-    names = list(survey.questions)
+    names = list(answers)
     plans = []
     for place, part in enumerate(parts):
         calm = isinstance(part, Calm)
@@ -98,12 +105,12 @@ def _plans(survey: Survey, parts: list[Any]) -> list[dict[str, Any]]:
         views = [
             {
                 "questions": [names.index(name) for name in view],
-                "sizes": [len(survey.answers[name]) for name in view],
+                "sizes": [len(answers[name]) for name in view],
                 "oracle": _coins(oracle),
             }
             for view, oracle in pairs
         ]
-        plans.append({"calm": calm, "columns": len(layout_of(part).widths), "views": views})
+        plans.append({"calm": calm, "columns": len(part._layout().widths), "views": views})
     return plans
 
 
@@ -126,19 +133,13 @@ def _figures(epsilon: float) -> dict[str, str]:
     }
 
 
-def _question(place: int, survey: Survey, name: str) -> str:
-    # Without autocomplete="off", a browser would keep the chosen answer in its history.
-    choices = "".join(
-        f'<label><input type="radio" name="q{place}" autocomplete="off">'
-        f'<span dir="auto">{escape(str(answer))}</span></label>'
-        for answer in survey.answers[name]
-    )
-    legend = f'<legend class="own" dir="auto">{escape(survey.questions[name])}</legend>'
-    return f"<fieldset>{legend}{choices}</fieldset>"
+def _question(place: int, text: str, answers: list[Any]) -> Html:
+    choices = [fill(_CHOICE, place=place, answer=answer) for answer in answers]
+    return fill(_QUESTION, text=text, choices=choices)
 
 
-def _json(content: Any) -> str:
-    return json.dumps(content).replace("<", "\\u003c")  # No text can then close the script.
+def _json(content: Any) -> Html:
+    return Html(json.dumps(content).replace("<", "\\u003c"))  # No text can then close the script.
 
 
 def _digest(text: str) -> str:

@@ -17,11 +17,11 @@ from dputil.core.checks import check_choice, check_limit
 from dputil.core.guarantee import Guarantee
 from dputil.core.inputs import column_of
 from dputil.core.randomness import Seed, generator
+from dputil.core.results import attach
 from dputil.core.rounding import format_loss
 from dputil.core.settings import FixedSettings
 from dputil.local import RandomizedResponse, UnaryEncoding, codes, saved
-from dputil.local.layouts import layout_of
-from dputil.local.reports import Protocol
+from dputil.local.protocol import Protocol
 from dputil.marginals import Calm
 from dputil.survey import export, page
 from dputil.survey.responses import Responses
@@ -98,7 +98,7 @@ class Survey(FixedSettings):
         identity = [self.title, list(self.questions.items()), [p._protocol for p in self._parts]]
         self._identity = json.dumps(identity)
         self.fingerprint = codes.fingerprint(self._identity)
-        self._layouts = [layout_of(part) for part in self._parts]
+        self._layouts = [part._layout() for part in self._parts]
         widths = SERIAL + [width for layout in self._layouts for width in layout.widths]
         self._codec = codes.Codec(self.fingerprint, widths, self._possible, "is of another survey")
 
@@ -110,7 +110,7 @@ class Survey(FixedSettings):
     def to_html(self) -> str:
         """Return the students' page. It loads nothing and sends nothing."""
         key = hashlib.sha256(self._identity.encode()).hexdigest()
-        return page.render(self, self._parts, self._codec, key, self._describe())
+        return page.render(self._describe(), self.answers, self._parts, self._codec, key)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the page to a file. Keep it: it holds the settings, which :meth:`load` reads.
@@ -219,9 +219,8 @@ class Survey(FixedSettings):
         tallies = [part.aggregate(batch) for part, batch in zip(self._parts, reports, strict=True)]
         guarantee = self._guarantee(decoded.seeded)
         invented = [reply.row for reply in replies if reply.code and codes.is_seeded(reply.code)]
-        return Responses(
-            list(self.questions), self._parts, tallies, set_aside, guarantee, headings, invented
-        )
+        found = Responses(list(self.questions), self._parts, tallies, set_aside, headings, invented)
+        return attach(found, guarantee)
 
     def _split(self, rows: np.ndarray) -> list[np.ndarray]:
         """Return the columns of each protocol, without the serial number."""
@@ -282,7 +281,7 @@ def _check_questions(questions: Any) -> dict[str, str]:
 def _check_protocol(protocol: Any, names: list[str]) -> tuple[list[Any], dict[str, list[Any]]]:
     """Return the protocols, in the order of the questions, and each question's answers."""
     if isinstance(protocol, Calm):
-        domains = protocol._schema.domains
+        domains = protocol._domains
     else:
         if isinstance(protocol, Oracle) and len(names) > 1:
             raise ValueError(

@@ -9,39 +9,18 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy import special
 
 from dputil.core.checks import check_probability
-from dputil.core.guarantee import Guarantee
-from dputil.core.interval import COLUMNS
-from dputil.core.results import attach
+from dputil.core.codec import stored_as
+from dputil.core.results import Private, attach
 from dputil.gradebook.cells import some_rows
 from dputil.local import Tally
 from dputil.marginals import Calm, Synopsis
 
 
-def share_intervals(support: np.ndarray, n: int, p: float, q: float, level: float) -> np.ndarray:
-    """Return (estimate, low, high) for each answer that ``support`` of n reports support.
-
-    If a share s of the students hold the answer, the estimate has variance a + b·s. The interval
-    holds each s that is within z standard errors of the estimate, plus half a report, because
-    counts move in whole steps. An impossible estimate is first moved to 0 or 1, so that its
-    interval doesn't shrink to a point.
-    """
-    z = special.ndtri((1 + level) / 2)
-    estimate = np.clip((support / n - q) / (p - q), 0, 1)
-    a, b = z**2 * np.array([q * (1 - q), p * (1 - p) - q * (1 - q)]) / (n * (p - q) ** 2)
-    ends = []
-    for side in (-1, 1):
-        start = np.clip(estimate + side * 0.5 / (n * (p - q)), 0, 1)
-        # Solve (s - start)² = a + b·s for s.
-        ends.append(start + b / 2 + side * np.sqrt(a + b * start + b**2 / 4))
-    return np.column_stack([estimate, *ends]).clip(0, 1)
-
-
-class Responses:
+@stored_as("survey.Responses")
+class Responses(Private):
     """The codes of a survey, counted. Print it to see which rows were set aside, and why.
 
     Attributes
@@ -60,22 +39,18 @@ class Responses:
         it is ``seeded``, and the account and the shares are marked as a rehearsal.
     """
 
-    headings: tuple[int, ...] = ()
-    _invented: tuple[int, ...] = ()
-
     def __init__(
         self,
         names: list[str],
         protocols: list[Any],
         tallies: list[Tally],
         set_aside: pd.Series,
-        guarantee: Guarantee,
-        headings: Iterable[int] = (),
-        invented: Iterable[int] = (),
+        headings: Iterable[int],
+        invented: Iterable[int],
     ) -> None:
         self.headings, self._invented = tuple(headings), tuple(invented)
         self._names, self._protocols = names, protocols
-        self.n, self.tallies, self.guarantee = tallies[0].n, tallies, guarantee
+        self.n, self.tallies = tallies[0].n, tallies
         self.set_aside = set_aside.rename_axis("row")
         if self.n == 0:
             raise ValueError("\n".join(["no row holds a code of this survey", *self._account()]))
@@ -104,9 +79,8 @@ class Responses:
                 "separate questions are estimated one at a time: use Calm to cross them"
             )
         place = self._names.index(names[0])
-        oracle, support = self._protocols[place], self.tallies[place].counts
-        table = share_intervals(support, self.n, oracle.p, oracle.q, confidence)
-        return self._marked(pd.DataFrame(table, oracle.domain.rename(names[0]), COLUMNS))
+        counts = self._protocols[place].intervals(self.tallies[place], confidence)
+        return self._marked((counts / self.n).clip(0, 1).rename_axis(names[0]))
 
     @cached_property
     def synopsis(self) -> Synopsis:
@@ -119,7 +93,7 @@ class Responses:
 
     @property
     def _mark(self) -> str | None:
-        return "REHEARSAL" if self.guarantee.seeded else None
+        return "REHEARSAL" if self.guarantee and self.guarantee.seeded else None
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
         """Give a table its guarantee. A rehearsal's says so in its corner, wherever it is shown."""
@@ -135,11 +109,16 @@ class Responses:
         groups = self.set_aside.groupby(self.set_aside, sort=False).groups
         return [f"  {some_rows(list(rows))}: {problem}" for problem, rows in groups.items()]
 
+    def _to_parts(self) -> dict[str, Any]:
+        counted = {"names": self._names, "protocols": self._protocols, "tallies": self.tallies}
+        rows = {"set_aside": self.set_aside, "headings": self.headings, "invented": self._invented}
+        return counted | rows
+
     def __repr__(self) -> str:
         lines = [f"Counted: {self.n:,}. Set aside: {len(self.set_aside):,}.", *self._account()]
         if self.headings:
             lines.append(f"Read as headings: {some_rows(list(self.headings))}.")
-        if self.guarantee.seeded:
+        if self._mark:
             lines.insert(0, "REHEARSAL: not for release.")
         if 0 < len(self._invented) < self.n:
             lines.append(f"Simulated for a rehearsal: {some_rows(list(self._invented))}.")

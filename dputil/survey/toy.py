@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from html import escape
 
-from dputil.survey.page import resource
+from dputil.core.pages import fill, resource
 
 _BUTTON = (
     "font:inherit;padding:10px 14px;margin:0 8px 8px 0;border:0;border-radius:6px;"
@@ -32,8 +31,5 @@ def coin_toss() -> CoinToss:
     It needs no kernel and no other host. It shows the coins, so it is a lesson and not a survey.
     """
     # The handler finds the toy from its own button, so two toys need no ids and can't collide.
-    handler = escape(resource("toy.js"))
-    html = resource("toy.html").format(
-        button=f'type="button" style="{_BUTTON}" onclick="{handler}"'
-    )
-    return CoinToss(html)
+    handler = str.__str__(resource("dputil.survey", "toy.js"))  # Plain text, to be escaped.
+    return CoinToss(fill(resource("dputil.survey", "toy.html"), style=_BUTTON, handler=handler))

@@ -1,5 +1,6 @@
 from itertools import combinations, product
 
+import cvxpy as cp
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dputil.marginals import ConvergenceError, max_entropy
+from dputil.marginals.solvers import Equations, slack_fit
+from dputil.marginals.tables import Table
 
 both = pytest.mark.parametrize("solver", ["cvxpy", "ipf"])
 
@@ -105,14 +108,20 @@ def test_proportional_fitting_does_not_creep_toward_a_nearly_empty_cell():
 
 
 @pytest.mark.parametrize("shape", [(2, 2, 2), (12, 13, 11)])  # a direct and an iterative step
-def test_the_solvers_agree_with_slack(shape):
+@pytest.mark.parametrize("slack", [1e-3, [1e-1, 1e-3, 1e-2]])
+def test_the_fit_with_slack_solves_the_problem_as_it_is_written(shape, slack):
     rng, sizes = np.random.default_rng(1), dict(zip("abc", shape, strict=True))
     tables = []
-    for names in combinations("abc", 2):
-        index = pd.MultiIndex.from_product([range(sizes[name]) for name in names], names=names)
-        tables.append(pd.Series(rng.uniform(-0.1, 1, len(index)), index))
-    first, second = (max_entropy(tables, solver, slack=1e-3) for solver in ["cvxpy", "ipf"])
-    assert first.tolist() == pytest.approx(second.tolist(), abs=2e-5)
+    for a, b in combinations("abc", 2):
+        values = rng.uniform(-0.1, 1, (sizes[a], sizes[b]))
+        tables.append(Table((a, b), values / values.sum()))
+    equations = Equations.of(tables, sizes)
+    (a, y), n = equations.system(), np.prod(shape)
+    slacks = np.repeat(np.broadcast_to(slack, 3), [table.values.size for table in tables])
+    x = cp.Variable(n)  # n times the probabilities
+    misses = cp.sum_squares((a @ x - n * y) / np.sqrt(2 * slacks * n))
+    cp.Problem(cp.Maximize(cp.sum(cp.entr(x)) - misses), [cp.sum(x) == n]).solve(cp.CLARABEL)
+    assert slack_fit(equations, slack, 1000) == pytest.approx(x.value / n, abs=2e-5)
 
 
 @both

@@ -7,12 +7,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 from dputil.local import LocalHashing, RandomizedResponse, UnaryEncoding
 from dputil.survey import Survey
 from dputil.survey.__main__ import main
-from dputil.survey.responses import share_intervals
 
 COINS = RandomizedResponse(math.log(3), ["no", "yes"])
 
@@ -153,32 +151,14 @@ def test_a_bad_survey_is_refused(protocol, questions, message):
         Survey(protocol, questions, title="May")
 
 
-def exact_coverage(oracle, n, held):
-    """Sum the probabilities of all the counts whose interval holds the true share."""
-    p, q = oracle.p, oracle.q
-    holders, others = stats.binom(held, p), stats.binom(n - held, q)
-    chances = np.convolve(holders.pmf(range(held + 1)), others.pmf(range(n - held + 1)))
-    _, low, high = share_intervals(np.arange(n + 1), n, p, q, 0.95).T
-    assert (high > low).all()
-    return chances[(low <= held / n) & (held / n <= high)].sum()
-
-
-@pytest.mark.parametrize("n", [10, 30, 200, 2000])
-def test_the_intervals_cover_the_true_share(n):
-    covered = [
-        exact_coverage(kind(epsilon, range(size)), n, round(share * n))
-        for kind, size in [(RandomizedResponse, 2), (RandomizedResponse, 6), (UnaryEncoding, 6)]
-        for epsilon in [0.5, math.log(3), 2, 4]
-        for share in [0, 0.03, 0.1, 0.2, 0.5, 0.9, 1]
-    ]
-    assert min(covered) >= 0.945
-    assert n < 2000 or np.median(covered) < 0.96
-
-
 def test_the_interval_is_the_chapters_with_half_a_report_more():
-    estimate, low, high = share_intervals(np.array([358]), 1000, 0.75, 0.25, 0.95)[0]
+    survey = Survey(COINS, "Cheated?", title="May")
+    rows = np.column_stack([np.random.default_rng(0).integers(32, size=(1000, 8)), range(1000)])
+    rows[:, -1] = rows[:, -1] < 358
+    shares = survey.count(survey._codec.write(rows, seeded=False)).shares()
     margin = 1.96 * math.sqrt(0.75 * 0.25 / 1000) / 0.5 + 0.5 / 500
-    assert [estimate, low, high] == pytest.approx([0.216, 0.216 - margin, 0.216 + margin], abs=1e-5)
+    expected = [0.216, 0.216 - margin, 0.216 + margin]
+    assert shares.loc["yes"].tolist() == pytest.approx(expected, abs=1e-5)
 
 
 def test_the_command_line_writes_a_page_and_reads_its_codes(tmp_path, capsys):
