@@ -111,7 +111,7 @@ CLEAN = {
     "no grade, after a gap": ("Name,Final|Ann Lee,80|Bo Kim,60|,|Di Fox,|Cy Diaz,43", [5, 6]),
     "Max on full marks": ("Name,Final|Ann,80|Max,100|Cy,43", [3]),
     "Max with an address, but no number": (
-        "First name,Last name,ID number,Email address,Final|Max,Roth,,m@x.edu,47|"
+        "First name,Last name,ID number,Email address,Final|Max,Roth,,m@x.edu,33|"
         "Ann,Lee,17,a@x.edu,80|Bo,Kim,27,b@x.edu,15|Cy,Ito,37,c@x.edu,91",
         [],
     ),
