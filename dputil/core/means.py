@@ -14,7 +14,7 @@ noise in all but name, without the telltale last digits of a sum of floating-poi
 
 from __future__ import annotations
 
-import math
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,7 +29,7 @@ def sum_points(
     groups: ArrayLike = 0,
     n_groups: int = 1,
     *,
-    degree: int = 1,
+    degree: Literal[1, 2] = 1,
     rng: np.random.Generator | None = None,
 ) -> np.ndarray:
     """Return a row of cells for each group, to which each student adds ``steps``. It is secret.
@@ -42,15 +42,17 @@ def sum_points(
     [[14.0, 6.0, 0.0], [0.0, 0.0, 10.0]]
     """
     lower, upper = bounds
-    known, places = ~np.isnan(values), np.broadcast_to(groups, values.shape)
-    x = np.where(known, (values - lower) / (upper - lower), 0).clip(0, 1)
-    parts = [math.comb(degree, j) * x ** (degree - j) * (1 - x) ** j for j in range(degree)]
+    absent, places = np.isnan(values), np.broadcast_to(groups, values.shape)
+    x = np.fmax((values - lower) / (upper - lower), 0).clip(max=1)  # fmax turns NaN into 0.
     # Round the cuts between the parts, and not the parts, so that these still add up exactly.
-    cuts, whole = np.cumsum(parts, axis=0), steps or 1
+    cuts = [x] if degree == 1 else [x * x, x * (2 - x)]
     if steps:
-        cuts = np.floor(steps * cuts + (0.5 if rng is None else rng.random(len(x)))).clip(0, steps)
-    ends = [*cuts, whole * known, np.full(len(x), whole)]
-    return np.diff([np.bincount(places, end, n_groups) for end in ends], axis=0, prepend=0.0).T
+        nudge = 0.5 if rng is None else rng.random(len(x))
+        cuts = [np.floor(steps * cut + nudge).clip(0, steps) for cut in cuts]
+    everyone, without = (np.bincount(p, minlength=n_groups) for p in (places, places[absent]))
+    ends = [np.bincount(places, cut, n_groups) for cut in cuts]
+    ends += [(steps or 1) * (everyone - without), (steps or 1) * everyone]
+    return np.diff(ends, axis=0, prepend=0.0).T
 
 
 def on_scale(share: np.ndarray, lower: float, upper: float) -> np.ndarray:

@@ -100,7 +100,9 @@ class Release(Versioned, Saveable):
         if self.measured is None:
             raise ValueError("this report was stored with its 95% intervals alone")
         rows = estimate(self.measured, self.plan, confidence)
-        return assemble(**self._to_parts() | {"rows": rows, "confidence": float(confidence)})
+        return self._from_parts(
+            **self._to_parts() | {"rows": rows, "confidence": float(confidence)}
+        )
 
     def check_unchanged(self) -> None:
         """Refuse a release whose frames were edited."""

@@ -98,9 +98,14 @@ def release_once(
         stored |= {"date": str(today), "guarantee": vars(guarantee), "spent": vars(spent)}
         stored |= {"plan": _describe(plan), "results": {k: v.tolist() for k, v in rows.items()}}
         stored |= {"measured": Writer()(measured)}
-        opened = _open(stored, contents)  # What could not be opened again must cost nothing.
+        _open(stored, contents)  # What could not be opened again must cost nothing.
         contents.notes.append((entry.identifier, stored))
-    return assemble(**opened._to_parts() | {"plan": plan})
+    paid: dict[str, Any] = {
+        "spent": spent,
+        "rehearsal": contents.rehearsal,
+        "source": stored["source"],
+    }
+    return assemble(plan, rows, guarantee, date=today, measured=measured, **paid)
 
 
 def saved(ledger: Ledger, name: str) -> Release:

@@ -116,19 +116,20 @@ def pooling_weights(groups: Sequence[Summary]) -> NDArray[np.float64]:
     return weights / weights.sum()
 
 
-def tail_probability(groups: Sequence[Summary], shift: float) -> float:
+def tail_probability(groups: Sequence[Summary], shift: float, *, or_normal: bool = False) -> float:
     """Return the two-sided p-value for the truth lying ``shift`` above the estimate.
 
-    The estimate is one group's mean, or the first of two means minus the second. The noise is a sum
-    of Laplace draws, so it lies between one draw and a normal curve of the same variance. We take
-    the more cautious of the two, as :func:`dputil.core.interval.standard_errors` does.
+    The estimate is one group's mean, or the first of two means minus the second. Several Laplace
+    draws are treated as one of the same variance. One draw has the heavier tails, so this errs
+    toward caution at the 5% level and below. Nearer the middle, normal noise can be the more
+    cautious: ``or_normal`` takes the larger of the two answers.
     """
     shifts = [shift] if len(groups) == 1 else shift * pooling_weights(groups)[::-1] * [1, -1]
     sampling = np.array([g.sampling_variance(s) for g, s in zip(groups, shifts, strict=True)])
     variance = sampling.sum() + np.append(_POINTS, 1) * sum(group.mean_noise**2 for group in groups)
     freedom = 1 / ((sampling / variance[:, None]) ** 2 @ [1 / (g.size - 1) for g in groups])
     tails = 2 * special.stdtr(freedom, -abs(shift) / np.sqrt(variance))
-    return min(float(max(_WEIGHTS @ tails[:-1], tails[-1])), 1.0)
+    return min(float(max(_WEIGHTS @ tails[:-1], or_normal * tails[-1])), 1.0)
 
 
 def margins_of_error(groups: Sequence[Summary], confidence: float) -> tuple[float, float]:
@@ -137,7 +138,9 @@ def margins_of_error(groups: Sequence[Summary], confidence: float) -> tuple[floa
 
     def margin(direction: int) -> float:
         def excess(distance: float) -> float:
-            return tail_probability(groups, direction * distance) - level
+            return (
+                tail_probability(groups, direction * distance, or_normal=confidence < 0.95) - level
+            )
 
         reach = 3 * math.sqrt(sum(g.sampling_variance() + g.mean_noise**2 for g in groups))
         while excess(reach) > 0:

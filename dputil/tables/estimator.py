@@ -137,12 +137,16 @@ class Tied(Estimator):
 
     def __init__(self, plain: Estimator, same: Sequence[Cells]) -> None:
         self.layout, self.noiseless = plain.layout, plain.noiseless
-        self._plain, self._same = plain, same
+        self._plain, self._same, self._covariances = plain, same, {}
         self._inverse = np.linalg.pinv(np.diff([self._with_gaps(c)[0] for c in same], axis=0))
 
     def _with_gaps(self, cells: Cells) -> np.ndarray:
         """Return the covariance of each cell with each gap."""
-        return np.diff(np.column_stack([self._plain.covariance(cells, c) for c in self._same]))
+        key = tuple((name, codes.tobytes()) for name, codes in cells.items())
+        if key not in self._covariances:
+            each = [self._plain.covariance(cells, other) for other in self._same]
+            self._covariances[key] = np.diff(np.column_stack(each))
+        return self._covariances[key]
 
     def estimate(self, noisy: Noisy, cells: Cells) -> np.ndarray:
         gaps = np.diff(np.concatenate([self._plain.estimate(noisy, c) for c in self._same], -1))

@@ -121,9 +121,10 @@ def test_intervals_cover_the_true_values_and_are_not_slack(students, confidence)
         covered = (rows[..., 1] <= truth[part][:, 0]) & (truth[part][:, 0] <= rows[..., 2])
         misses = 1 - (covered.all(axis=1).mean() if part == "sections" else covered.mean(axis=0))
         assert np.max(misses) < miss + 3 * math.sqrt(miss * confidence / 20_000)
-        # The fewest misses are those of normal noise, whose far tails are the lightest.
+        # The noise lies between a normal curve and one Laplace draw.
         multiple = standard_errors(1 - miss / (3 if part == "sections" else 1))
-        assert students < 2000 or np.min(misses) > 0.9 * math.erfc(multiple / math.sqrt(2))
+        fewest = min(math.erfc(multiple / math.sqrt(2)), math.exp(-multiple * math.sqrt(2)))
+        assert students < 2000 or np.min(misses) > 0.9 * fewest
 
 
 @pytest.mark.parametrize("plan", [PLAN, APART, ONE_EXAM, ALONE])
