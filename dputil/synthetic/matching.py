@@ -168,26 +168,18 @@ class _Problem:
 
     def jacobian(self, trial: _Trial) -> sparse.csr_array:
         slopes = {n: room.slopes(self.codes[n], trial.scores[n]) for n, room in self.rooms.items()}
-        rows = []
+        rows: list[list[sparse.csr_array | None]] = []
         for target, cells in zip(self.targets, self.cells, strict=True):
-            rates = target.moments.derivatives(trial.numbers)
-            changes = [
-                (rates[n] * slopes[n], f) if n in rates else (None, f)
-                for n, f in self.formulas.items()
-            ]
-            changes.append((target.moments.values(trial.numbers), self.tilting))
-            size, scale = len(target.means), trial.chances / target.error
-            rows.append(
-                [
-                    None
-                    if rate is None
-                    else _matrix(zip(rate * scale, cells, strict=True), size).T.tocsr() @ by
-                    for rate, by in changes
-                ]
-            )
-        rows.append(
-            [None] * len(self.formulas) + [(self.held * trial.chances).tocsr() @ self.tilting]
-        )
+            scale, size = trial.chances / target.error, len(target.means)
+            row = dict.fromkeys(self.formulas)
+            for name, rates in target.moments.derivatives(trial.numbers).items():
+                row[name] = (
+                    _summing(rates * slopes[name] * scale, cells, size) @ self.formulas[name]
+                )
+            values = target.moments.values(trial.numbers) * scale
+            rows.append([*row.values(), _summing(values, cells, size) @ self.tilting])
+        held = (self.held * trial.chances).tocsr() @ self.tilting
+        rows.append([None] * len(self.formulas) + [held])
         return sparse.block_array(rows, format="csr")
 
 
@@ -205,12 +197,15 @@ def _tilts(model: Placement) -> Iterator[Tilt]:
             middles = [model.rooms[n].middles(codes[n]) for n in (name, other) if n]
             cells = ties.groups(by, codes).reshape(shape)
             if (key := (frozenset([name, other]), by)) not in seen:
-                yield Tilt(
-                    names, np.prod(middles, axis=0).reshape(shape), cells, _FREE if free else _FIRM
-                )
+                values = np.prod(middles, axis=0).reshape(shape)
+                yield Tilt(names, values, cells, _FREE if free else _FIRM)
             if by and by not in seen:
                 yield Tilt(names, np.ones(shape), cells, _FREE, held=True)
             seen |= {key, by}
+
+
+def _summing(values: np.ndarray, cells: np.ndarray, size: int) -> sparse.csr_array:
+    return _matrix(zip(values, cells, strict=True), size).T.tocsr()
 
 
 def _matrix(parts: Iterable[Part], width: int) -> sparse.csr_array:

@@ -85,10 +85,8 @@ def measure_room(
     share = float(np.clip(200 / (n * epsilon), 0.08, 0.25))
     filled = np.flatnonzero(shown(levels.name, tables)[:-1])
     if n * epsilon * share > 40 and np.diff(edges)[filled].sum() < (upper - lower) * 0.6:
-        (start, end), left = (
-            choose_span(values, (lower, upper), share * epsilon, random),
-            left - share,
-        )
+        start, end = choose_span(values, (lower, upper), share * epsilon, random)
+        left -= share
         margin = max(MARGIN * (end - start), whole)
         start, end = start - margin, end + margin
         for i in filled:  # A few students may be far out, and yet clearly there.
@@ -130,6 +128,7 @@ def fit_numbers(
 ) -> tuple[Distribution, Placement]:
     """Take steps 3 and 4 for all the columns, and return a model with those sums."""
     clipped = {name: sheet.numbers[name].clip(*room.span) for name, room in placement.rooms.items()}
+    sheet = Sheet(sheet.codes, clipped)
     doubts = {
         name: min(m.error * m.counts.size**0.5 for m in tables if name in m.names) / n
         for name in epsilons
@@ -140,9 +139,7 @@ def fit_numbers(
         for name, epsilon in epsilons.items():
             moments = Moments.of(placement, name, codes, invented)
             bound = _bound(moments, invented, n * epsilon * share)
-            sums, error = noisy_sums(
-                moments, Sheet(sheet.codes, clipped), bound, epsilon * share, random
-            )
+            sums, error = noisy_sums(moments, sheet, bound, epsilon * share, random)
             means = sums / n
             if not moments.ties.paired:  # The bound cuts a long tail. The tables say how much.
                 values = moments.values(invented)

@@ -2,7 +2,7 @@
 
 A number gets a score: its own normal draw, plus a linear formula in the record's groups, bins and
 draws. The normal distribution function turns the score into a place in the bin. With every weight
-at zero, all places are equally likely. No number leaves its bin, so the tables stay as they are.
+at zero, all places are equally likely. No number leaves its bin, so the bins keep their chances.
 """
 
 from __future__ import annotations
