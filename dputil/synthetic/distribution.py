@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dputil.core.codec import stored_as
 from dputil.synthetic.tables import Codes
 
 Names = tuple[str, ...]
 MAX_COLUMNS = 50  # numpy.einsum has names for 52 axes
 
 
+@stored_as("synthetic.Block")
 @dataclass(frozen=True, eq=False)
 class Block:
     """The chances of some ``new`` columns, ``given`` earlier ones, whose axes come first."""
@@ -31,6 +33,7 @@ class Block:
         return cls(given, new, joint / joint.sum(axis=axes, keepdims=True))
 
 
+@stored_as("synthetic.Distribution")
 @dataclass(frozen=True, eq=False)
 class Distribution:
     """The product of its blocks. A block may be the table of all its columns."""

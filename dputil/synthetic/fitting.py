@@ -16,6 +16,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
+from dputil.core.codec import stored_as
 from dputil.core.progress import progress
 from dputil.marginals.consistency import overlaps
 from dputil.marginals.solvers import Equations
@@ -32,6 +33,7 @@ about once in 2,000 times."""
 _LEAST_SLACK, _OWN_STEPS, _MBI_STEPS = 1e-5, 500, 1000
 
 
+@stored_as("synthetic.Measurement")
 @dataclass(frozen=True, eq=False)
 class Measurement:
     """A table's noisy ``counts``, with an axis for each of ``names``, and each cell's ``error``."""

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_count, check_limit
+from dputil.core.codec import stored_as
 from dputil.core.inputs import as_numbers
 from dputil.core.intake import Rules, admit
 from dputil.core.randomness import generator
@@ -20,6 +21,7 @@ BINS = 8
 MAX_BINS = 1000
 
 
+@stored_as("synthetic.Levels")
 @dataclass(frozen=True, eq=False)
 class Levels:
     """One column's levels. A numeric column has ``edges``, and its ``values`` are bins' middles.

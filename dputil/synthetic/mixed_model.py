@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from dputil.core.checks import check_count, check_limit
+from dputil.core.codec import stored_as
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import Private, attach
 from dputil.synthetic.distribution import Distribution, Names
@@ -16,6 +17,7 @@ from dputil.synthetic.model import MAX_SAMPLE
 from dputil.synthetic.placement import Placement
 
 
+@stored_as("synthetic.MarginalModel")
 @dataclass(frozen=True, eq=False)
 class MarginalModel(Private):
     """What :func:`fit_marginals` returns. It holds only private results, so it may be shared.

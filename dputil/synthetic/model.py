@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_count, check_limit
+from dputil.core.codec import stored_as
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import Private, attach
 from dputil.synthetic.tables import Codes, Domains, Pair, encode
@@ -16,6 +17,7 @@ from dputil.synthetic.tables import Codes, Domains, Pair, encode
 MAX_SAMPLE = 500_000_000  # records × columns
 
 
+@stored_as("synthetic.Model")
 @dataclass(frozen=True, eq=False)
 class Model(Private):
     """What a fit returns. It holds only private results, so it may be shared with its samples.

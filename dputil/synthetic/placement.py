@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
+from dputil.core.codec import stored_as
 from dputil.synthetic.distribution import Names
 from dputil.synthetic.levels import Levels
 from dputil.synthetic.tables import Codes
@@ -25,6 +26,7 @@ Part = tuple[np.ndarray, np.ndarray]
 """For each record, a value and the position of the one cell that it belongs to."""
 
 
+@stored_as("synthetic.Ties")
 @dataclass(frozen=True, eq=False)
 class Ties:
     """The ``terms`` that the numeric column ``name`` keeps its linear relation with.
@@ -79,6 +81,7 @@ class Ties:
         return found
 
 
+@stored_as("synthetic.Room")
 @dataclass(frozen=True, eq=False)
 class Room:
     """Where each bin's numbers may lie: from its ``start``, over its ``width``, which may be 0.
@@ -124,6 +127,7 @@ class Room:
         return rates * np.exp(-(scores**2) / 2) / math.sqrt(2 * math.pi)
 
 
+@stored_as("synthetic.Placement")
 @dataclass(frozen=True, eq=False)
 class Placement:
     """Each numeric column's ties, its room, and the weights of its formula."""

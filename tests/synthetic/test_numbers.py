@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+import dputil
 from dputil.synthetic import fit_marginals, numeric, tables
 from dputil.synthetic.levels import public_levels
 from dputil.synthetic.moments import Moments
@@ -84,6 +85,12 @@ def test_samples_have_the_models_own_marginals():
     np.add.at(seen, tuple(model.levels[name].encode(made) for name in names), 1 / len(made))
     np.testing.assert_allclose(seen, expected, atol=0.008)
     assert model.whole == ["after"] and not seen[expected == 0].any()
+
+
+def test_a_saved_model_draws_the_same_records(tmp_path):
+    model = fit_marginals(absent(), ABSENCES, 1.0, [tuple(ABSENCES)], rng=0)
+    model.save(tmp_path / "model.json")
+    assert dputil.load(tmp_path / "model.json").sample(50, 0).equals(model.sample(50, 0))
 
 
 def test_wholeness_comes_from_noisy_counts_or_a_declaration_and_never_from_the_bounds():
