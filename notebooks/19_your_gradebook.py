@@ -311,7 +311,7 @@ with claims():
 #
 # For a real release, use the library and not our lines. NumPy's Laplace noise can leak through its
 # last digits, as [chapter 16, Auditing](16_auditing.ipynb) shows. The library uses chapter 4's
-# geometric noise (Ghosh and others, 2009), in very small whole steps.
+# geometric noise (Ghosh and others, 2009), and counts a mean's tokens in very small whole steps.
 #
 # The library also gives each result a 95% interval, by a method for ratios (Fieller, 1954). The
 # report describes the class that you taught, and not a larger population. So its intervals allow for

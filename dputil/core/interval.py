@@ -83,10 +83,3 @@ def fieller(
     half = np.sqrt(np.maximum(spread, 0)) / (1 - c)
     low, high = np.where(usable, center - half, 0), np.where(usable, center + half, 1)
     return np.stack([share, low, high], axis=-1).clip(0, 1)
-
-
-def ratio_interval(
-    part: np.ndarray, whole: np.ndarray, covariance: np.ndarray, beta: float | np.ndarray
-) -> np.ndarray:
-    """Return :func:`fieller`'s intervals, as wide as one Laplace draw needs for ``beta``."""
-    return fieller(part, whole, covariance, np.log(1 / beta) / math.sqrt(2))
