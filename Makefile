@@ -8,7 +8,8 @@ TOPICS := $(or $(ONLY),$(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmar
 # The library's tests: all but those of the book and its tools, and those that need a browser.
 LIBRARY := tests dputil $(addprefix --ignore=tests/,assignments book quiz tools \
 	released/test_grading_tools.py report/test_chapter.py survey/test_page.py)
-NEWEST := .venv-newest/bin/python
+INSTALL_NEWEST := $(BIN)/uv pip install --python .venv-newest
+TEST_NEWEST := .venv-newest/bin/python -m pytest -q -n 2 --dist loadfile $(LIBRARY)
 
 # Kernels are started by name, so the environment must come first on PATH.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -45,7 +46,8 @@ lint: .venv/has-test
 	$(RUN) mypy
 
 check: lint
-	$(RUN) pytest -q -n 2 --dist loadfile --durations 5 -m "not slow" $(LIBRARY)
+	$(RUN) pytest -q -n 2 --dist loadfile --durations 5 -m "not slow" --without-tensorflow \
+		$(LIBRARY)
 
 # The site goes first: in a fresh clone, that proves that it builds with its own packages alone.
 test: book .venv/has-test
@@ -54,13 +56,15 @@ test: book .venv/has-test
 	$(RUN) pytest -q -n 2 --dist loadfile $(NBVAL) --nbval-current-env \
 		$(sort $(wildcard notebooks/*.ipynb)) tests dputil
 
-# What a user gets today: no lock, and an environment made anew.
+# What a user gets today: no lock, and an environment made anew. DP-SGD comes second, because
+# TensorFlow holds NumPy back.
 test-newest: $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(PYTHON) .venv-newest
-	$(BIN)/uv pip install --upgrade --compile-bytecode --python $(NEWEST) --editable . \
-		--requirements pyproject.toml --all-extras --group library-test
-	$(BIN)/uv pip install --quiet --python $(NEWEST) --no-deps tensorflow-privacy==0.9.0
-	$(NEWEST) -m pytest -q -n 2 --dist loadfile $(LIBRARY)
+	$(INSTALL_NEWEST) --upgrade --editable ".[accounting,datasets,mbi]" --group library-test
+	$(TEST_NEWEST) --without-tensorflow
+	$(INSTALL_NEWEST) --editable ".[dp-sgd]"
+	$(INSTALL_NEWEST) --no-deps tensorflow-privacy==0.9.0
+	$(TEST_NEWEST)
 
 setup: .venv/has-test
 	$(INSTALL) --group lab

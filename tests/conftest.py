@@ -1,3 +1,5 @@
+import sys
+
 import matplotlib
 import pytest
 from hypothesis import settings
@@ -5,6 +7,30 @@ from hypothesis import settings
 matplotlib.use("Agg")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
+
+
+class SkipAtTensorFlow:
+    """An import hook, so that nobody has to keep a list of the tests that train a network."""
+
+    def find_spec(self, name, path, target=None):
+        if name == "tensorflow":
+            pytest.skip("needs TensorFlow", allow_module_level=True)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--without-tensorflow", action="store_true", help="skip what imports it")
+
+
+def pytest_configure(config):
+    if config.getoption("--without-tensorflow"):
+        sys.meta_path.insert(0, SkipAtTensorFlow())
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        # These also import it in other processes, which the hook can't reach.
+        if config.getoption("--without-tensorflow") and item.path.name == "test_dp_sgd.py":
+            item.add_marker(pytest.mark.skip("needs TensorFlow"))
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -19,7 +19,7 @@ _HOW_TO_INSTALL = """DP-SGD needs dputil's extra [dp-sgd], and TensorFlow Privac
 can bring ({error}). In a notebook, run
     import dputil.notebook; dputil.notebook.prepare(["tensorflow-privacy"])
 or, in a shell,
-    pip install "tensorflow>=2.20" dp-accounting dm-tree
+    pip install "tensorflow>=2.20" "numpy<2.6" dp-accounting dm-tree
     pip install --no-deps --ignore-requires-python tensorflow-privacy==0.9.0"""
 
 

@@ -17,6 +17,11 @@ def site():
     return folder
 
 
+@pytest.fixture(scope="session")
+def wheel(site):
+    return next(site.glob("dputil-*.whl"))
+
+
 @pytest.fixture(scope="module")
 def browser():
     if not chromium.program():

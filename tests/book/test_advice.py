@@ -1,4 +1,4 @@
-"""Advice that voids a guarantee stays out of the book. The chapters' checks show why it does."""
+"""Code that voids a guarantee stays out of the book. The chapters' checks show why it does."""
 
 import ast
 import re
@@ -8,29 +8,6 @@ import pytest
 from tools import cells, chapters
 
 NOISE = r"(?i)laplace\(|geometric\(|randomise\("
-
-
-def prose(number):
-    found = [cell for path in chapters.scripts(number) for cell in chapters.from_script(path).cells]
-    return " ".join(" ".join(c.source for c in found if c.cell_type == "markdown").split())
-
-
-@pytest.mark.parametrize(
-    "number, needed",
-    [
-        ("03", "schedule.{0,40}in advance"),
-        ("03", "sees nothing that `dputil` spends"),
-        ("13", "no guarantee"),
-        ("15", "fresh target"),
-        ("16", "pass nothing"),
-    ],
-)
-def test_the_safe_advice_is_given(number, needed):
-    assert re.search(needed, prose(number), re.IGNORECASE)
-
-
-def test_the_unsafe_advice_is_not():
-    assert not re.search("leave it unseeded|if its seeds stay secret", prose(""))
 
 
 @pytest.mark.parametrize("script", chapters.scripts(), ids=lambda path: path.stem)

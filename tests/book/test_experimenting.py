@@ -4,21 +4,21 @@ import os
 
 import pytest
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 from dputil.notebook import claims
-from tools import chapters
+from tools import setup_cell
 
 
-def test_a_reader_who_changes_the_seed_can_run_all(tmp_path):
-    notebook = chapters.stored(*chapters.scripts("04"))
-    (seeding,) = [
-        c for c in notebook.cells if "\nrng = np.random.default_rng(4)" in f"\n{c.source}"
-    ]
-    seeding.source = seeding.source.replace("default_rng(4)", "default_rng(5)")
+def test_a_reader_whose_results_differ_can_run_all(tmp_path):
+    """That every assert of a chapter stands in such a cell is for test_teaching to show."""
+    sources = [setup_cell.source(claims=True), "with claims():\n    assert 1 == 2", "print(42)"]
+    notebook = new_notebook(cells=list(map(new_code_cell, sources)))
     client = NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
     client.startup_timeout = 300
     client.execute(env=os.environ | {"DPUTIL_CLAIMS": ""})
-    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    note, later = (cell.outputs[0].text for cell in notebook.cells[1:])
+    assert note and later == "42\n"
 
 
 def test_a_broken_claim_is_a_note_for_a_reader_and_an_error_for_us(monkeypatch, capsys):

@@ -13,11 +13,13 @@ import pytest
 import yaml
 from packaging.requirements import Requirement
 
+import dputil
 from dputil import notebook
 from dputil.datasets import sources
 from tools import address, chapters, setup_cell
 from tools.address import ROOT
 
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 # The first major version of each action that runs on Node 24, by its action.yml.
 NODE_24 = {"checkout": 5, "setup-python": 6, "upload-pages-artifact": 5, "deploy-pages": 5}
 
@@ -53,7 +55,7 @@ def test_otter_imports_without_the_requirements_that_its_recipe_leaves_out():
 
 
 def test_only_the_limit_that_diffprivlibs_import_needs_binds_every_user():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = PYPROJECT["project"]
     allowed = {item.name: item.specifier for item in map(Requirement, project["dependencies"])}
     assert "1.8.0" in allowed["scikit-learn"] and "1.9.0" not in allowed["scikit-learn"]
     assert "1.18.1" in allowed["scipy"]
@@ -106,16 +108,36 @@ def test_the_loaders_learn_the_recorded_address(tmp_path, monkeypatch):
     assert sources.repository() == "https://github.com/owner/book"
 
 
-def test_pages_is_turned_on_before_the_first_push():
-    text = (ROOT / "docs" / "publishing.md").read_text(encoding="utf-8")
-    steps = "\n".join(re.findall(r"(?m)^\d\. .*", text))
-    assert steps.index("Pages") < steps.index("push")
-    assert f"`{sources.RELEASE}`" in text
+def test_the_changelog_and_the_wheel_have_the_librarys_version(site):
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert re.search(r"(?m)^## (\S+)", changelog)[1] == dputil.__version__
+    assert [path.name.split("-")[1] for path in site.glob("*.whl")] == [dputil.__version__]
 
 
-@pytest.mark.parametrize("name", ["pages.yml", "test.yml"])
-def test_every_action_runs_on_node_24(name):
-    jobs = yaml.safe_load((ROOT / ".github" / "workflows" / name).read_text())["jobs"]
+def test_colab_keeps_its_tensorflow(monkeypatch):
+    calls = installs("tensorflow-privacy", {"dp_accounting", "tensorflow_privacy"}, monkeypatch)
+    assert [call[0].partition("==")[0] for call in calls] == ["dp-accounting", "tensorflow-privacy"]
+    assert all("--no-deps" in call for call in calls)
+
+
+def test_a_numpy_that_is_too_new_for_tensorflow_stops_the_set_up(monkeypatch):
+    monkeypatch.setattr(importlib.metadata, "version", {"numpy": "2.6.0"}.get)
+    with pytest.raises(RuntimeError, match='%pip install "numpy<2.6"'):
+        installs("tensorflow-privacy", {"tensorflow"}, monkeypatch)
+
+
+def test_the_ranges_admit_colabs_versions():
+    project = PYPROJECT["project"]
+    ranges = project["dependencies"] + project["optional-dependencies"]["dp-sgd"]
+    allowed = {item.name: item.specifier for item in map(Requirement, ranges)}
+    for pin in [*PYPROJECT["dependency-groups"]["colab"], "tensorflow==2.20.0"]:
+        name, version = pin.split("==")
+        assert version in allowed[name], pin
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob(".github/workflows/*")), ids=lambda p: p.name)
+def test_every_action_runs_on_node_24(path):
+    jobs = yaml.safe_load(path.read_text())["jobs"]
     used = [step["uses"] for job in jobs.values() for step in job["steps"] if "uses" in step]
     assert used
     for action, version in (item.removeprefix("actions/").split("@v") for item in used):

@@ -7,11 +7,12 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from dputil.datasets import catalog, data_folder, files, sources
 from tests.datasets.hosts import Hosts, published, zipped
-from tools import setup_cell
+from tools import cells, setup_cell
 from tools.address import ROOT
 
 RUN_NOTEBOOK = (
@@ -49,11 +50,6 @@ def python(tmp_path):
     return python
 
 
-@pytest.fixture
-def wheel(site):
-    return next(site.glob("dputil-*.whl"))
-
-
 def test_a_downloaded_chapter_gets_its_data_after_a_refusal(python, site, wheel, tmp_path):
     """The server holds the real files if this machine has them, and else invented ones."""
     found = [(item, files.find(item, data_folder())) for item in catalog.family(catalog.VLE_CLICKS)]
@@ -63,7 +59,12 @@ def test_a_downloaded_chapter_gets_its_data_after_a_refusal(python, site, wheel,
         for item, path in found
     }
     shutil.copy(wheel, tmp_path / "empty")
-    chapter = site / "_sources/notebooks/07_frequency_oracles.ipynb"
+    chapter = nbformat.read(site / "_sources/notebooks/07_frequency_oracles.ipynb", 4)
+    chapter.cells = [  # nbval runs the rest.
+        *(cell for cell in chapter.cells if "setup" in cells.tags(cell)),
+        nbformat.v4.new_code_cell("from dputil import datasets; len(datasets.load_vle_clicks())"),
+    ]
+    nbformat.write(chapter, tmp_path / "empty" / "chapter.ipynb")
     mirror = catalog.VLE_CLICKS.mirrors[0].url
     with Hosts() as hosts:
         hosts.serve(mirror, zipped(served))
@@ -73,10 +74,9 @@ def test_a_downloaded_chapter_gets_its_data_after_a_refusal(python, site, wheel,
         (python.packages / "loopback.pth").write_text("import loopback")
         result = python(
             RUN_NOTEBOOK,
-            shutil.copy(chapter, tmp_path / "empty"),
+            "chapter.ipynb",
             DPUTIL_DATA=str(tmp_path / "data"),
             DPUTIL_OFFLINE="0",
-            DPUTIL_CLAIMS="strict" if real else "",
             https_proxy=f"http://127.0.0.1:{hosts.server_port}",  # In case the redirect fails.
         )
     assert result.returncode == 0, result.stderr

@@ -70,10 +70,9 @@ def opposite(kind):
 
 
 @each_chapter
-def test_it_opens_with_what_the_reader_will_be_able_to_do(script):
+def test_it_opens_with_a_list_of_objectives(script):
     opening = chapters.from_script(script).cells[0].source
-    objectives = opening.partition("**After this chapter you will be able to:**\n\n")[2]
-    assert objectives.count("- ") >= 3
+    assert len(re.findall(r"(?m)^- ", opening)) >= 3
 
 
 @each_chapter

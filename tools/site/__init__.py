@@ -28,6 +28,7 @@ def _wheel() -> Path:
 def _configure(app: Sphinx, config: Config) -> None:
     name = _wheel().name
     config.myst_substitutions["wheel"] = f'<a href="../{name}" download>{name}</a>'
+    config.myst_substitutions["install_extra"] = f'`pip install "{name}[accounting]"`'
     offer = f'The whole book is also <a href="../{PDF}">one PDF file</a>, to print or keep.'
     config.myst_substitutions["pdf"] = offer if os.environ.get("OFFER_PDF") else ""
     if address.recorded():
