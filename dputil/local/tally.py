@@ -14,7 +14,7 @@ from dputil.local.reports import pooled
 @stored_as("local.Tally")
 @dataclass(frozen=True, eq=False)
 class Tally(Private):
-    """The sum of some reports. Add tallies with ``+`` or ``sum``; they can be pickled.
+    """The sum of some reports. Add tallies with ``+`` or ``sum``, and keep them with ``save``.
 
     Attributes
     ----------

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import helmert
 
-from dputil.marginals.measurements import Measurement, pooled
+from dputil.marginals.measurements import Measurement
 from dputil.marginals.tables import Table, transform
 
 
@@ -27,10 +27,13 @@ class Departure:
 
     def __init__(self, guess: Table, order: int, sources: Sequence[Measurement], n: int) -> None:
         self.guess = guess
-        cells, measured = guess.values.size, pooled(sources, guess.attributes)
+        cells = guess.values.size
         weights = np.array([view.weight for view in sources])
+        weights /= weights.sum()
+        opinions = [view.table.project(guess.attributes).values for view in sources]
+        measured = np.einsum("i,i...", weights, opinions)
         parts = [(view.noise * view.table.values.size / cells, 1 / view.n) for view in sources]
-        noise, sampling = (weights / weights.sum()) ** 2 @ parts  # the two parts of its variance
+        noise, sampling = weights**2 @ parts  # the two parts of its variance
 
         signal = math.sqrt(sampling / (sampling + noise * cells))
         axes = [_contrasts(guess.project([name]).values, signal) for name in guess.attributes]

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from dputil.core.codec import stored_as
 from dputil.local import FrequencyOracle, RandomizedResponse
-from dputil.marginals.tables import Attributes, Table
+from dputil.marginals.tables import Table
 
 
 @stored_as("marginals.Measurement")
@@ -44,11 +43,8 @@ class Measurement:
 
     @property
     def weight(self) -> float:
-        """One over the variance, from noise and sampling, of a difference between two halves."""
+        """One over the variance, from noise and sampling, of a difference between two halves.
+
+        Least squares averages the views that hold a table with these weights.
+        """
         return 1 / (self.noise * self.table.values.size + 1 / self.n)
-
-
-def pooled(views: Sequence[Measurement], attributes: Attributes) -> np.ndarray:
-    """Return the least-squares table of attributes that all these views hold: a weighted mean."""
-    total = sum(view.weight * view.table.project(attributes).values for view in views)
-    return np.divide(total, sum(view.weight for view in views))

@@ -25,6 +25,9 @@ from dputil.marginals.tables import Table
 TOLERANCE = 1e-7
 """How far a fitted share may be from its target."""
 
+LEAST_SLACK = 1e-8
+"""Less would hardly move a share, and the logarithms of the factors would lose too many digits."""
+
 TINY = 1e-300
 
 SLOW_CELLS = 40_000
@@ -101,7 +104,7 @@ def exact_convex_program(equations: Equations, iterations: int) -> np.ndarray | 
     """
     x = convex_program(equations, iterations)
     if x is None or equations.gap(x) > 10 * TOLERANCE:
-        x = slack_fit(equations, TOLERANCE / 10, min(iterations, 500))
+        x = slack_fit(equations, LEAST_SLACK, min(iterations, 500))
     return x if x is not None and equations.gap(x) <= 10 * TOLERANCE else None
 
 
@@ -149,8 +152,8 @@ def slack_fit(
     """
     a, y = equations.system()
     sizes = [len(target) for target in equations.targets]
-    slacks = np.repeat(np.broadcast_to(slack, len(sizes)), sizes)
-    if math.prod(a.shape) <= 500_000:
+    slacks = np.maximum(slack, np.full(len(sizes), LEAST_SLACK)).repeat(sizes)
+    if small := math.prod(a.shape) <= 500_000:  # CALM makes hundreds of these, and needs no bar.
         a = a.toarray()
 
     def dual(logs: np.ndarray, slack: np.ndarray) -> tuple[float, np.ndarray]:
@@ -161,16 +164,16 @@ def slack_fit(
         return top + math.log(total) + logs @ (slack / 2 * logs - y), x / total
 
     # Each solution is a good start for a tenth of its slack, where a cold start would overshoot.
-    logs, floor = np.zeros(len(y)), 1e-2
+    logs, floor, least = np.zeros(len(y)), 1e-2, slacks.min()
     now = np.maximum(slacks, floor)
     value, x = dual(logs, now)
-    for _ in progress(range(steps), "Fitting"):
+    for _ in range(steps) if small else progress(range(steps), "Fitting"):
         fitted = a @ x
         gradient = fitted - y + now * logs
         gap = np.abs(gradient).max()
-        if floor <= slacks.min() and gap <= tolerance:
+        if floor <= least and gap <= tolerance:
             return x
-        if floor > slacks.min() and gap <= floor:
+        if floor > least and gap <= floor:
             floor /= 10
             now = np.maximum(slacks, floor)
             value, x = dual(logs, now)

@@ -16,7 +16,7 @@ from itertools import compress, product
 
 import numpy as np
 
-from dputil.marginals.measurements import Measurement, pooled
+from dputil.marginals.measurements import Measurement
 from dputil.marginals.tables import Attributes, Table, transform
 
 Terms = Mapping[Attributes, float]
@@ -44,7 +44,7 @@ class _Pool:
         return cls(
             attributes,
             weights.sum(),
-            pooled(views, attributes),
+            np.average(shares, axis=0, weights=weights),
             max(view.weight * view.step for view in views),
             spreads.sum(),
             np.average(squares, axis=0, weights=spreads),

@@ -124,6 +124,16 @@ def test_the_fit_with_slack_solves_the_problem_as_it_is_written(shape, slack):
     assert slack_fit(equations, slack, 1000) == pytest.approx(x.value / n, abs=2e-5)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_tables_that_contradict_each_other_are_fitted_however_small_the_slack(seed):
+    rng, tables = np.random.default_rng(seed), []
+    for names in combinations("abcd", 2):
+        index = pd.MultiIndex.from_product([range(3)] * 2, names=names)
+        tables.append(pd.Series(rng.uniform(-0.1, 1, 9) ** 3, index))
+    tiny, small = (max_entropy(tables, slack=slack) for slack in (1e-12, 1e-6))
+    assert tiny.tolist() == pytest.approx(small.tolist(), abs=1e-4)
+
+
 @both
 @pytest.mark.parametrize("slack", [0, 1e-4])
 def test_stopping_short_is_an_error(solver, slack):
