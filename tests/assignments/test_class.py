@@ -379,6 +379,14 @@ def test_only_what_changed_runs_again(course, monkeypatch):
     assert [row[2] for row in table(course.output)[1:]] == ["1", "6"]
 
 
+def test_checks_that_reject_the_model_answer_grade_nobody(course):
+    course.hand_in("a.ipynb")
+    course.script.write_text(SCRIPT.replace("== 4", "== 5"))
+    with pytest.raises(SystemExit, match="model answer to q1 fails its own checks"):
+        course.grade()
+    assert course.runs == 0 and not course.output.exists()
+
+
 def test_a_longer_time_limit_gives_another_try(course, monkeypatch):
     def slow(*_):
         course.runs += 1

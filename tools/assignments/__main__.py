@@ -84,7 +84,7 @@ def _files(folder: Path, output: Path, options: totals.Options) -> list[Path]:
 
 
 def _grade(arguments: argparse.Namespace) -> None:
-    from tools.assignments import checks
+    from tools.assignments import checks, probes
 
     assignment = source.read(arguments.assignment)
     output, feedback = arguments.output, arguments.feedback
@@ -123,6 +123,8 @@ def _grade(arguments: argparse.Namespace) -> None:
             frame = checks.data(name)
             print(f"Data: {name} ({frame.attrs['source']})")
             data.append(f"{name} {frame.attrs['source']} {frame.shape}")
+        if assignment.script.parent not in source.folders():  # The book's own are tested.
+            probes.check_model_answers(assignment)
         if arguments.regrade:  # All at once, so that a run that is resumed regrades the rest.
             for path in (desk / store.RUNS).glob("*.json"):
                 path.unlink()

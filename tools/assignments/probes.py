@@ -135,3 +135,15 @@ def probes(assignment: Assignment) -> list[Probe]:
                 raise ValueError(f"{path}: [{question.name}.{kind}] must be one of {list(most)}")
             found += [probe(label, _code(question, c), most[kind]) for label, c in answers.items()]
     return found
+
+
+def check_model_answers(assignment: Assignment) -> None:
+    """Refuse a source whose checks reject its own answers, as they would a student's right one."""
+    for question in assignment.coded:
+        marks = Probe(assignment, question, "model", question.solution, question.points).mark()
+        if marks.points < question.points:
+            raise ValueError(
+                f"the model answer to {question.name} fails its own checks, so nothing was graded. "
+                f"If {assignment.script.name} was written for an earlier dputil, CHANGELOG.md says "
+                f"what to change.\n{marks.feedback(question.name)}"
+            )

@@ -120,8 +120,8 @@ def _choose(columns: list[str], wanted: str | None, assignment: str) -> str:
 
 
 def _canvas(sheet: _Sheet, wanted: str | None, assignment: str) -> tuple[Roster, list[Student]]:
-    if "student" not in sheet.keys:
-        sheet.need("LastName", "FirstName")
+    apart = "lastname" in sheet.keys and "student" not in sheet.keys
+    sheet.need("FirstName" if apart else "Student")
     columns = [tidy(heading) for heading in sheet.headings if re.search(r" \(\d+\)$", key(heading))]
     # A total's heading may end in a grading period called 2025.
     totals = re.compile(r"(current|final|override) (score|points|grade|status)( \(.*\))?$")
