@@ -409,7 +409,7 @@ with claims():
     shares = [yes_share(repaired[view], "disability") for view in "AB"]
     assert np.ptp(shares) < 0.0005 and show(repaired).min(axis=None) >= 0
     assert joint[1, 1, 0] < 0.001
-    small = Calm(np.log(3), dict.fromkeys(sam, (0, 1)), n_users=3600)
+    small = Calm(np.log(3), dict.fromkeys(sam, [0, 1]), n_users=3600)
     assert small.views == list(views.values())
     assert np.allclose([small.oracles[0].p, small.oracles[0].q], [p, q])
 
@@ -1030,14 +1030,14 @@ def sse(source, queries):
 
 
 def calm_trial(frame, epsilon):
-    protocol = Calm(epsilon, dict.fromkeys(frame, (0, 1)), len(frame))
+    protocol = Calm(epsilon, dict.fromkeys(frame, [0, 1]), len(frame))
     queries = some_triples()
     tally = protocol.aggregate(protocol.randomize(frame, rng))
     return {e: sse(protocol.estimate(tally, e), queries) for e in ESTIMATORS}
 
 
 def baseline_trial(frame, epsilon, rivals):
-    public, queries = dict.fromkeys(frame, (0, 1)), some_triples()
+    public, queries = dict.fromkeys(frame, [0, 1]), some_triples()
     return {
         name: sse(BASELINES[name](frame, epsilon, public, rng), queries)
         for name in rivals
