@@ -7,7 +7,8 @@ NBVAL := $(if $(filter 1,$(STRICT)),--nbval,--nbval-lax)
 TOPICS := $(or $(ONLY),$(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmarks/*/__main__.py)))
 # The library's tests: all but those of the book and its tools, and those that need a browser.
 LIBRARY := tests dputil $(addprefix --ignore=tests/,assignments book quiz tools \
-	released/test_grading_tools.py report/test_chapter.py survey/test_page.py)
+	events/test_recipe.py released/test_grading_tools.py released/write_grading.py \
+	report/test_chapter.py survey/test_page.py)
 INSTALL_NEWEST := $(BIN)/uv pip install --python .venv-newest
 TEST_NEWEST := .venv-newest/bin/python -m pytest -q -n 2 --dist loadfile $(LIBRARY)
 
