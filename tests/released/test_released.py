@@ -9,6 +9,7 @@ import pytest
 
 from dputil import local, stats
 from dputil.core.pickles import FORMAT
+from dputil.upgrade import unpickle
 from tests.released import samples
 
 READINGS = json.loads((samples.FOLDER / "readings.json").read_text())
@@ -16,7 +17,7 @@ READINGS = json.loads((samples.FOLDER / "readings.json").read_text())
 
 @pytest.fixture(scope="module")
 def stored():
-    return pickle.loads((samples.FOLDER / "objects.pickle").read_bytes())
+    return unpickle(samples.FOLDER / "objects.pickle")
 
 
 @pytest.fixture(scope="module")

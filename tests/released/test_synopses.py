@@ -13,13 +13,14 @@ import pandas as pd
 import pytest
 
 from dputil.marginals import Calm
+from dputil.upgrade import unpickle
 
 HERE = Path(__file__).parent
 QUERY = ["year", "tutored", "grade"]
 
 
 def load(path):
-    return pickle.loads((HERE / path).read_bytes())
+    return unpickle(HERE / path)
 
 
 def test_a_synopsis_of_format_2_keeps_its_answers_and_its_guarantee():
