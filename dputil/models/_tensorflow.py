@@ -15,6 +15,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 _HOW_TO_INSTALL = """DP-SGD needs dputil's extra [dp-sgd], and TensorFlow Privacy, which no extra
 can bring ({error}). In a notebook, run
     import dputil.notebook; dputil.notebook.prepare(["tensorflow-privacy"])
@@ -38,7 +40,8 @@ def import_tensorflow_privacy() -> tuple[Any, Any]:
     """
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     vars(sys)["skip_tf_privacy_import"] = True
-    state = random.getstate()  # The import draws from Python's global generator.
+    # The import draws from the global generators of Python and NumPy.
+    state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
     try:
         with _no_native_stderr():
             import tensorflow as tf
@@ -49,6 +52,7 @@ def import_tensorflow_privacy() -> tuple[Any, Any]:
         raise ModuleNotFoundError(_HOW_TO_INSTALL.format(error=error)) from error
     finally:
         random.setstate(state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
     return tf, GaussianSumQuery
 
 
