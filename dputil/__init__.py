@@ -29,6 +29,7 @@ _PARTS = [
     "notebook",
     "plots",
     "report",
+    "sheets",
     "stats",
     "survey",
     "synthetic",

@@ -29,6 +29,7 @@ Fields = dict[str, Any]
 
 # A name or a whole module, and where it is now.
 _MOVED = {
+    "dputil.stats.release": "dputil.stats.group_means",
     "dputil.local.layouts:CalmLayout": "dputil.marginals.calm:CalmLayout",
     "dputil.marginals.schema:Schema": "types:SimpleNamespace",
     "dputil.stats.fit": "dputil.stats.regression_table",

@@ -24,7 +24,7 @@ MECHANISMS = {
     "report": {"tables"},
     "stats": set(),
     "tables": set(),
-    "synthetic": {"local", "marginals", "tables"},
+    "synthetic": {"local", "marginals"},
 }
 LAYERS = MECHANISMS | {
     "sheets": set(),

@@ -31,7 +31,7 @@
 # ruff: noqa: F811
 from tools.assignments import checks
 
-FORMAT = 2
+FORMAT = 3
 
 
 def passes(*questions):

@@ -137,7 +137,7 @@ class Guarantee(Versioned):
 
 def counted(number: int, thing: str) -> str:
     """Return such words as "1 row" and "5 rows"."""
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    return f"{number:,} {thing}" + ("" if number == 1 else "s")
 
 
 def joined(texts: Iterable[str]) -> str:

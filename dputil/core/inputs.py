@@ -22,7 +22,7 @@ def stop_at(found: np.ndarray, what: str, problem: str, advice: str, rows: Any =
 
     Errors get pasted and logged, so this quotes no value, and no label of a frame's index.
     """
-    if count := np.count_nonzero(found):
+    if count := int(np.count_nonzero(found)):
         first = np.flatnonzero(found)[:_ROWS_NAMED]
         listed = ", ".join(map(str, first if rows is None else np.asarray(rows)[first]))
         plural, more = "s" * (count > 1), ", ..." * (count > _ROWS_NAMED)

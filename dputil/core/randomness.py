@@ -26,6 +26,3 @@ def generator(rng: Seed | np.random.RandomState = None) -> np.random.Generator:
     if isinstance(rng, np.random.RandomState):
         rng = int.from_bytes(rng.bytes(16))
     return np.random.default_rng(rng)
-
-
-legacy_state = generator

@@ -23,12 +23,10 @@ Domain = TypeVar("Domain")
 def is_bounds(name: Hashable, domain: Any) -> bool:
     """Say whether a column is given bounds, and not categories. Every schema is read by this rule.
 
-    A tuple of texts can only be categories. Any other tuple, such as ``(1, 2, 3)``, is refused.
-
-    >>> [is_bounds("year", domain) for domain in [(1, 4), [1, 4], range(1, 5), ("I", "II")]]
+    >>> [is_bounds("year", domain) for domain in [(1, 4), [1, 4], (1, 2, 3), ("I", "II")]]
     [True, False, False, False]
     """
-    if not isinstance(domain, tuple) or all(isinstance(item, str) for item in domain):
+    if not (isinstance(domain, tuple) and len(domain) == 2) or set(map(type, domain)) == {str}:
         return False
     try:
         check_bounds(domain, f"the bounds of {name!r}")

@@ -40,11 +40,14 @@ def _shared_last(views: tuple[Attributes, ...]) -> list[tuple[int, dict[int, lis
     return plan
 
 
-def make_consistent(views: Sequence[Table]) -> list[Table]:
+def make_consistent(
+    views: Sequence[Table], variances: Sequence[float] | None = None
+) -> list[Table]:
     """Make every view sum to 1, and agree with the others about the attributes that they share.
 
     Where j cells of a view add up to one shared cell, their sum has j times the variance. So the
-    view gets weight 1/j in the average, and each of the j cells takes 1/j of the correction.
+    view gets weight 1/j in the average, and each of the j cells takes 1/j of the correction. If the
+    views' cells have unequal ``variances``, each weight is also divided by its view's.
     """
     result = [view.values + (1 - view.values.sum()) / view.values.size for view in views]
     for size, orders in _shared_last(tuple(view.attributes for view in views)):
@@ -53,7 +56,8 @@ def make_consistent(views: Sequence[Table]) -> list[Table]:
         cells = math.prod(shape)
         opinions = np.array([values.reshape(-1, cells).sum(axis=0) for values in members])
         weights = np.array([cells / values.size for values in members])
-        agreed = weights @ opinions / weights.sum()
+        trust = weights if variances is None else weights / [variances[i] for i in orders]
+        agreed = trust @ opinions / trust.sum()
         corrections = (agreed - opinions) * weights[:, None]
         for values, correction in zip(members, corrections.reshape(-1, *shape), strict=True):
             values += correction

@@ -85,7 +85,8 @@ def max_entropy(
     arrays = [_to_table(series, i, domains, signed=slack > 0) for i, series in enumerate(given)]
 
     if slack:
-        x = solvers.slack_fit(Equations.of(arrays, sizes), slack, max_iterations)
+        found, converged = solvers.slack_fit(Equations.of(arrays, sizes), slack, max_iterations)
+        x = found if converged else None
     else:
         _check_agreement(arrays)
         large = math.prod(sizes.values()) > MAX_CELLS_FOR_CVXPY

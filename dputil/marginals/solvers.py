@@ -104,7 +104,7 @@ def exact_convex_program(equations: Equations, iterations: int) -> np.ndarray | 
     """
     x = convex_program(equations, iterations)
     if x is None or equations.gap(x) > 10 * TOLERANCE:
-        x = slack_fit(equations, LEAST_SLACK, min(iterations, 500))
+        x, _ = slack_fit(equations, LEAST_SLACK, min(iterations, 500))
     return x if x is not None and equations.gap(x) <= 10 * TOLERANCE else None
 
 
@@ -143,12 +143,13 @@ def _look_ahead(history: Sequence[tuple[np.ndarray, np.ndarray]], x: np.ndarray)
 
 def slack_fit(
     equations: Equations, slack: ArrayLike, steps: int, tolerance: float = TOLERANCE
-) -> np.ndarray | None:
+) -> tuple[np.ndarray, bool]:
     """Maximize ``entropy(x) - |A @ x - y|² / (2 slack)``, which always has one solution.
 
     ``slack`` is one number, or one for each table, so that a noisier table may be missed by more.
     As in proportional fitting, x is a product of factors, one for each given cell. Here Newton's
     method finds their logarithms all together, since one table at a time would crawl.
+    It returns x, and whether that came within ``tolerance`` in these ``steps``.
     """
     a, y = equations.system()
     sizes = [len(target) for target in equations.targets]
@@ -172,7 +173,7 @@ def slack_fit(
         gradient = fitted - y + now * logs
         gap = np.abs(gradient).max()
         if floor <= least and gap <= tolerance:
-            return x
+            return x, True
         if floor > least and gap <= floor:
             floor /= 10
             now = np.maximum(slacks, floor)
@@ -183,7 +184,7 @@ def slack_fit(
         while (trial := dual(logs - step, now))[0] > value - gradient @ step / 4 + rounding:
             step /= 2
         logs, (value, x) = logs - step, trial
-    return None
+    return x, False
 
 
 def _newton_step(

@@ -47,8 +47,8 @@ def answer(views: Iterable[Table], sizes: Mapping[Hashable, int]) -> Table:
     ]
     if all(len(table.attributes) == 1 for table in known) and len(known) == len(query):
         return Table(query, math.prod((t.aligned(query) for t in known), start=np.ones(shape)))
-    x = slack_fit(Equations.of(known, sizes), SLACK, steps=1000)
-    if x is None:
+    x, converged = slack_fit(Equations.of(known, sizes), SLACK, steps=1000)
+    if not converged:
         raise ConvergenceError(f"the maximum-entropy fit of {list(query)} did not converge")
     return Table(query, x.reshape(shape))
 

@@ -39,6 +39,7 @@ from dputil.core.interval import Interval
 from dputil.stats.bounds import Bounds, choose_bounds
 from dputil.stats.chi_squared import ChiSquare, chi_square
 from dputil.stats.covariances import Covariance, covariance
+from dputil.stats.group_means import summarize
 from dputil.stats.inference import (
     Anova,
     Comparison,
@@ -51,7 +52,6 @@ from dputil.stats.inference import (
 )
 from dputil.stats.linear_regression import regression
 from dputil.stats.regression_table import Regression
-from dputil.stats.release import summarize
 from dputil.stats.summary import Summary
 
 __all__ = [

@@ -20,6 +20,7 @@ from dputil.core.checks import check_epsilon
 from dputil.core.codec import stored_as
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Rules, Unlisted, admit
+from dputil.core.interval import geometric_variance
 from dputil.core.ledger import Ledger
 from dputil.core.noise import add_geometric, check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator
@@ -129,7 +130,7 @@ def _test(
 
     Each simulated student has ``rows`` rows in one cell, which makes a table vary the most.
     """
-    variance = 2 * math.exp(-epsilon) / math.expm1(-epsilon) ** 2
+    variance = geometric_variance(epsilon)
     shape = (_SIMULATIONS, *noisy.shape)
     students = rng.poisson(_expected(noisy) / rows, shape)
     simulated = rows * students + geometric_noise(shape, epsilon, rng)

@@ -19,7 +19,7 @@ from dputil.core.interval import Interval
 from dputil.core.ledger import Ledger
 from dputil.core.randomness import Seed
 from dputil.core.results import Private, attach
-from dputil.stats.release import list_groups, release_groups
+from dputil.stats.group_means import list_groups, release_groups
 from dputil.stats.summary import (
     Summary,
     margins_of_error,

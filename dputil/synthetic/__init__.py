@@ -7,12 +7,12 @@ names the column of identifiers. Only the first takes numbers, and keeps the rel
 name. :func:`from_synopsis` inherits the local guarantee of the synopsis that it is given.
 """
 
-from dputil.synthetic.central import fit_independent, fit_tree
 from dputil.synthetic.judge import closeness, marginal_errors
 from dputil.synthetic.local import from_synopsis
+from dputil.synthetic.marginal_fit import fit_marginals
 from dputil.synthetic.mixed_model import MarginalModel
 from dputil.synthetic.model import Model
-from dputil.synthetic.relations import fit_marginals
+from dputil.synthetic.tree_fit import fit_independent, fit_tree
 
 __all__ = [
     "MarginalModel",

@@ -1,4 +1,4 @@
-"""A distribution of coded records, as a chain of tables. It reads no student's record."""
+"""A distribution of coded records, as a chain of tables. Every model draws from one."""
 
 from __future__ import annotations
 
@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dputil.core.checks import check_count, check_limit
 from dputil.core.codec import stored_as
 from dputil.synthetic.tables import Codes
 
 Names = tuple[str, ...]
 MAX_COLUMNS = 50  # numpy.einsum has names for 52 axes
+MAX_SAMPLE = 500_000_000  # records × columns
 
 
 @stored_as("synthetic.Block")
@@ -79,7 +81,14 @@ class Distribution:
 
     def sample(self, n: int, random: np.random.Generator) -> Codes:
         """Draw the codes of ``n`` independent records."""
+        size = check_count(n, "n", minimum=0) * sum(len(block.new) for block in self.blocks)
+        check_limit(size, MAX_SAMPLE, "values", "draw the records in batches")
         return self.locate(random.random(n) for _ in self.blocks)
+
+    def probability(self, codes: Codes) -> np.ndarray:
+        """Return the chance that one draw is exactly each of these records."""
+        factors = [b.chances[tuple(codes[name] for name in b.given + b.new)] for b in self.blocks]
+        return np.prod(factors, axis=0)
 
     def locate(self, uniform: Iterable[np.ndarray]) -> Codes:
         """Return the codes of records, given their uniform draws for each block."""

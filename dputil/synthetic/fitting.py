@@ -13,13 +13,10 @@ from dataclasses import dataclass, replace
 from types import ModuleType
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import softmax
 
 from dputil.core.codec import stored_as
-from dputil.core.progress import progress
-from dputil.marginals.consistency import overlaps
-from dputil.marginals.solvers import Equations
+from dputil.marginals.consistency import make_consistent
+from dputil.marginals.solvers import Equations, slack_fit
 from dputil.marginals.tables import MAX_CELLS, Table
 from dputil.synthetic.distribution import Block, Distribution, Names
 
@@ -30,6 +27,7 @@ SMOOTHING = 0.3
 EVIDENCE = 5.0
 """A level is believed to hold students from this many standard errors. One Laplace draw gets there
 about once in 2,000 times."""
+_FINENESS = 0.01  # The fit stops once it is this much finer than the noise.
 _LEAST_SLACK, _OWN_STEPS, _MBI_STEPS = 1e-5, 500, 1000
 
 
@@ -113,12 +111,14 @@ class OwnSolver:
     @staticmethod
     def _block(measurements: Sequence[Measurement], sizes: Sizes, n: float) -> Block:
         tables = [Table(m.names, m.within(sizes) / n) for m in measurements]
-        _reconcile(tables, [m.variance for m in measurements])
+        tables = make_consistent(tables, [m.variance for m in measurements])
         # A cell with the share p keeps about p / (p + slack) of what sets it apart. With this slack
         # that is what it deserves to keep, if real cells differ by about their own size.
         slacks = np.array([m.variance * m.within(sizes).size for m in measurements]) / n**2
         slacks = np.maximum(SMOOTHING * slacks, _LEAST_SLACK)
-        joint = _maximize_entropy(Equations.of(tables, dict(sizes.items())), slacks)
+        # The budget is spent by now, so a fit that runs out of steps gives its last answer.
+        equations = Equations.of(tables, dict(sizes.items()))
+        joint, _ = slack_fit(equations, slacks, _OWN_STEPS, _FINENESS * math.sqrt(slacks.min()))
         return Block.of((), tuple(sizes), joint.reshape(list(sizes.values())))
 
 
@@ -129,45 +129,6 @@ def _linked(tables: Sequence[Names], sizes: Sizes) -> list[Names]:
         joined = set().union(*(sets[name] for name in names))
         sets |= dict.fromkeys(joined, joined)
     return list(dict.fromkeys(tuple(n for n in sizes if n in sets[name]) for name in sizes))
-
-
-def _reconcile(tables: Sequence[Table], variances: Sequence[float]) -> None:
-    """Make tables of shares agree wherever they overlap, by least squares, in place."""
-    for table in tables:
-        table.values[...] += (1 - table.values.sum()) / table.values.size
-    for shared, holders in overlaps([table.attributes for table in tables]):
-        sums = [tables[i].project(shared).values.copy() for i in holders]
-        precisions = [1 / (variances[i] * tables[i].values.size) for i in holders]
-        best = np.average(sums, axis=0, weights=precisions)
-        for i, own in zip(holders, sums, strict=True):
-            change = Table(shared, best - own).aligned(tables[i].attributes)
-            tables[i].values[...] += change * own.size / tables[i].values.size
-
-
-def _maximize_entropy(equations: Equations, slacks: np.ndarray) -> np.ndarray:
-    """Maximize entropy minus each table's squared misses over twice its own slack.
-
-    This is the problem of :func:`dputil.marginals.max_entropy`, which has one slack for all tables.
-    The answer is a product of one factor for each measured cell, and L-BFGS finds their logarithms.
-    It stops once the fit is far finer than the noise.
-    """
-    a, y = equations.system()
-    slack = np.repeat(slacks, [len(target) for target in equations.targets])
-    scale = 1 / np.sqrt(y.clip(0, 1) + slack)  # In these units, all cells are about equally stiff.
-
-    def dual(scaled: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = scale * scaled
-        scores = a.T @ logs
-        x = np.exp(scores - scores.max())
-        value = scores.max() + math.log(x.sum()) + logs @ (slack / 2 * logs - y)
-        return value, scale * (a @ x / x.sum() - y + slack * logs)
-
-    steps = progress(range(_OWN_STEPS), "Fitting")
-    options = {"maxiter": _OWN_STEPS, "gtol": 2e-4, "ftol": 0}
-    found = minimize(
-        dual, 0 * y, method="L-BFGS-B", jac=True, options=options, callback=lambda _: next(steps, 0)
-    )
-    return softmax(a.T @ (scale * found.x))
 
 
 class MbiSolver:
@@ -182,8 +143,9 @@ class MbiSolver:
         except ModuleNotFoundError as error:
             raise ModuleNotFoundError(
                 f"The table of all these columns has {math.prod(sizes.values()):,} cells. Above "
-                f"{MAX_CELLS:,}, the fit needs the package mbi ({error}). Run `pip install "
-                '"mbi>=2,<3"`, or use fewer columns, bins or categories. Nothing was charged.'
+                f"{MAX_CELLS:,}, the fit needs dputil's extra [mbi] ({error}), or "
+                '`pip install "mbi>=2,<3"`. In Colab that replaces JAX, so restart afterward. '
+                "Or use fewer columns, bins or categories. Nothing was charged."
             ) from error
 
     def can_fit(self, tables: Sequence[Names], sizes: Sizes) -> bool:

@@ -10,8 +10,8 @@ import pandas as pd
 
 from dputil.core.checks import check_count, check_limit
 from dputil.core.progress import progress
-from dputil.core.schema import Schema
-from dputil.synthetic.tables import check_domains, count, encode
+from dputil.core.schema import Schema, encode
+from dputil.synthetic.tables import check_domains, count
 
 MAX_TABLES = 1_000_000
 

@@ -6,14 +6,12 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from dputil.core.checks import check_count, check_limit
 from dputil.core.codec import stored_as
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import Private, attach
 from dputil.synthetic.distribution import Distribution, Names
 from dputil.synthetic.fitting import Measurement
 from dputil.synthetic.levels import Levels
-from dputil.synthetic.model import MAX_SAMPLE
 from dputil.synthetic.placement import Placement
 
 
@@ -65,8 +63,6 @@ class MarginalModel(Private):
         ``spread`` matters only to a model that was saved with no ``placement``. Its numbers are the
         middles of their bins, or with ``spread`` anywhere in them, and both distort a regression.
         """
-        size = check_count(n, "n", minimum=0) * len(self.levels)
-        check_limit(size, MAX_SAMPLE, "values", "draw the records in batches")
         random = generator(rng)
         codes = self.distribution.sample(n, random)
         values = {

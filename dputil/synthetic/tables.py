@@ -9,12 +9,11 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from dputil.core import schema
-from dputil.core.categories import check_categories, places
-from dputil.core.inputs import column_of, stop_at
-from dputil.core.noise import geometric_noise
+from dputil.core.categories import check_categories
+from dputil.core.interval import geometric_variance
+from dputil.core.noise import add_geometric
 from dputil.core.schema import Schema, check_cells
 
 MAX_CELLS = 1_000_000
@@ -29,15 +28,6 @@ def check_domains(domains: Schema) -> Domains:
     return schema.check_domains(domains, functools.partial(check_categories, limit=MAX_CELLS))
 
 
-def encode(frame: pd.DataFrame, domains: Domains) -> Codes:
-    """Return the codes of records that are not for release, by the intake's rule of spelling."""
-    codes = {name: places(listed, column_of(frame, name)) for name, listed in domains.items()}
-    for name, found in codes.items():
-        problem = "a value that is missing or not in the public list"
-        stop_at(found < 0, f"column {name!r}", problem, "Correct them, or leave those rows out")
-    return codes
-
-
 def count(codes: Codes, domains: Domains, names: Sequence[str]) -> np.ndarray:
     """Return the exact table of some columns, with an axis for each."""
     shape = [len(domains[name]) for name in names]
@@ -50,10 +40,16 @@ def with_noise(
     exact: np.ndarray, epsilon: float, random: np.random.Generator
 ) -> tuple[np.ndarray, float]:
     """Return whole numbers with geometric noise for sensitivity 1, and its standard error."""
-    if epsilon == math.inf:
-        return exact.astype(float), 0.0
-    error = math.sqrt(2 * math.exp(-epsilon)) / -math.expm1(-epsilon)
-    return exact + geometric_noise(exact.shape, epsilon, random), error
+    return add_geometric(exact, epsilon, random), math.sqrt(geometric_variance(epsilon))
+
+
+def pair_score(true: np.ndarray, predicted: np.ndarray, noise: float) -> float:
+    """Score a pair of columns by the students that a model misplaces, less those that noise would.
+
+    ``predicted`` comes from noisy counts. So a student changes at most one true count, by 1, and
+    the sensitivity is 1. The score may go up or down, so it is not monotonic.
+    """
+    return float(np.abs(true - predicted).sum() - noise * true.size)
 
 
 def open_pairs(names: Iterable[str], chosen: Iterable[Pair]) -> list[Pair]:

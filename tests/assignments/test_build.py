@@ -96,7 +96,7 @@ def test_the_bundle_has_every_check_and_the_wheel(assignment, built):
         ("Question 2:", "Question 3:", "should be number 2"),
         ("(2 points)", "", "follows no heading"),
         ('"""Return the share of rows', "# ", "docstring"),
-        ("FORMAT = 2", "FORMAT = 3", "has format 3"),
+        ("FORMAT = 3", "FORMAT = 4", "has format 4"),
         ('"one column", 1', '"one column", 1.5', "must add up to 2 points"),
         ('@checks.part("one column", 1)', "", "must add up to 2 points"),
         ('"one column", 1', '"one column", 0.3', "a multiple of 0.5"),

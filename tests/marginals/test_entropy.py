@@ -121,7 +121,7 @@ def test_the_fit_with_slack_solves_the_problem_as_it_is_written(shape, slack):
     x = cp.Variable(n)  # n times the probabilities
     misses = cp.sum_squares((a @ x - n * y) / np.sqrt(2 * slacks * n))
     cp.Problem(cp.Maximize(cp.sum(cp.entr(x)) - misses), [cp.sum(x) == n]).solve(cp.CLARABEL)
-    assert slack_fit(equations, slack, 1000) == pytest.approx(x.value / n, abs=2e-5)
+    assert slack_fit(equations, slack, 1000)[0] == pytest.approx(x.value / n, abs=2e-5)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -30,12 +30,12 @@ def test_bounds_are_refused_where_only_categories_will_do_and_the_advice_works(u
 
 
 @pytest.mark.parametrize("use", [split_schema, ONLY_CATEGORIES["Calm"]])
-@pytest.mark.parametrize("neither", [(1, 2, 3), (4, 1), (False, True), (0, math.inf), (1, "4")])
+@pytest.mark.parametrize("neither", [(4, 1), (False, True), (0, math.inf), (1, "4")])
 def test_a_tuple_that_is_neither_is_refused_everywhere(use, neither):
     with pytest.raises(ValueError, match="write a list"):
         use({"year": neither})
 
 
 def test_a_schema_is_split_by_the_rule():
-    columns = {"a": (1, 4), "b": [1, 4], "c": ("x", "y")}
-    assert split_schema(columns) == ({"a": (1, 4)}, {"b": [1, 4], "c": ["x", "y"]})
+    columns = {"a": (1, 4), "b": [1, 4], "c": ("x", "y"), "d": (1, 2, 3)}
+    assert split_schema(columns) == ({"a": (1, 4)}, {"b": [1, 4], "c": ["x", "y"], "d": [1, 2, 3]})

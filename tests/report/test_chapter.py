@@ -119,9 +119,9 @@ def japanese():
 
 
 @pytest.mark.parametrize("export", [canvas, moodle, japanese])
-def test_the_whole_chapter_runs_on_an_export(export, tmp_path):
+def test_the_chapter_runs_on_an_export(export, tmp_path):
     settings = export()
-    found = first(whole=True, **settings)
+    found = first(whole=export is japanese, **settings)  # nbval runs the folded cells too.
     students, grade = found["students"], found["GRADE"]
     assert students[grade].dropna().tolist() == [final for _, final in GRADES]
     assert students.notna().sum().min() == 600

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import pdist
 
-from dputil.stats import release
+from dputil.stats import group_means
 from tests.stats.scale import anova, effect_size, mean_interval, summarize, t_test
 
 RELATIONS = ["replace", "add/remove"]
@@ -36,7 +36,7 @@ def exact_sums(call):
             seen.extend(sums.ravel() * self.epsilon)
             return np.full(sums.shape, 1 / self.epsilon)
 
-    with mock.patch.object(release, "geometric_noise", Noise):
+    with mock.patch.object(group_means, "geometric_noise", Noise):
         result = call()
     return np.array(seen), result
 

@@ -11,18 +11,19 @@ from scipy import special, stats
 
 from dputil.audit import epsilon_from_outputs
 from dputil.budget import Ledger
+from dputil.core.schema import encode
 from dputil.marginals import Calm
 from dputil.synthetic import (
     Model,
-    central,
     closeness,
     fit_independent,
     fit_marginals,
     fit_tree,
     from_synopsis,
     marginal_errors,
+    tree_fit,
 )
-from dputil.synthetic.tables import encode, open_pairs
+from dputil.synthetic.tables import open_pairs
 
 DOMAINS = {"a": ["y", "x"], "b": [2, 0, 1], "c": ["可", "不可"]}
 CELLS = pd.DataFrame(product(*DOMAINS.values()), columns=list(DOMAINS))
@@ -75,8 +76,8 @@ def test_the_mechanisms_that_really_run_add_up_to_epsilon(fit, k, monkeypatch):
     used = []
 
     def record(name):
-        original = getattr(central, name)
-        monkeypatch.setattr(central, name, lambda *a: used.append(a[1]) or original(*a))
+        original = getattr(tree_fit, name)
+        monkeypatch.setattr(tree_fit, name, lambda *a: used.append(a[1]) or original(*a))
 
     record("add_geometric")
     record("choose")
@@ -90,7 +91,7 @@ def test_the_mechanisms_that_really_run_add_up_to_epsilon(fit, k, monkeypatch):
 @given(st.lists(record, max_size=6), record, st.floats(1, 50))
 def test_one_student_moves_a_score_by_at_most_one(others, newcomer, total):
     first, second = (
-        central.pair_scores(encode(frame_of(rows), DOMAINS), DOMAINS, TRUTH.columns, total, 2.0)
+        tree_fit.pair_scores(encode(frame_of(rows), DOMAINS), DOMAINS, TRUTH.columns, total, 2.0)
         for rows in (others, [*others, newcomer])
     )
     assert max(abs(first[pair] - second[pair]) for pair in first) <= 1 + 1e-9
@@ -100,7 +101,7 @@ def test_trees_are_chosen_with_the_exponential_mechanisms_probabilities():
     scores = {("a", "b"): 0.0, ("a", "c"): 3.0, ("b", "c"): 5.0}
     state = np.random.default_rng(0)
     seen = Counter(
-        tuple(central.select_pairs(list("abc"), scores, 1.0, state)) for _ in range(2000)
+        tuple(tree_fit.select_pairs(list("abc"), scores, 1.0, state)) for _ in range(2000)
     )
     # Two rounds at ε = 1/2 each, and the exponent is ε × score / 2.
     share = dict(zip(scores, special.softmax(np.array(list(scores.values())) / 4), strict=True))
@@ -175,7 +176,7 @@ def test_every_fit_follows_the_rules_of_the_intake(fit, tmp_path):
 def test_a_judge_reads_as_a_fit_does_and_quotes_no_value():
     real, domains = pd.DataFrame({"a": [" X", "y"]}), {"a": ["x", "y"]}
     assert marginal_errors(real, pd.DataFrame({"a": ["x", "y"]}), domains, 1).tolist() == [0]
-    with pytest.raises(ValueError, match="not in the public list") as error:
+    with pytest.raises(ValueError, match="not in the domain") as error:
         closeness(pd.DataFrame({"a": ["Noor"]}), real, domains)
     assert "Noor" not in str(error.value) and "unlisted=" not in str(error.value)
 

@@ -15,7 +15,16 @@ from tools.address import ROOT
 
 FOLDER = ROOT / "assignments"
 # Version 2 added hints, parts and UNTESTED. A source that names no FORMAT is of version 1.
-FORMAT = 2
+# Version 3 is written for dputil 0.2. The code of an earlier source is read with these changes.
+FORMAT = 3
+_SINCE_VERSION_2 = {
+    # A ledger is started by its own call. An assignment's ledgers are all for practice.
+    r"\bLedger\(((?:[^()]|\([^()]*\))+)\)": r"Ledger.start(\1, rehearsal=True)",
+    # Assignment 9's invented pupils had over 1% of their scores outside the bounds.
+    r"(?m)^    reading = .*fixed\.normal\(0, 80, 600\)$": (
+        r"\g<0>\n    reading[60:] = reading[60:].clip(350, 700)"
+    ),
+}
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _PAIRING = {
     "formats": "ipynb,py:percent",
@@ -168,6 +177,9 @@ def read(name: str | Path) -> Assignment:
         cell.id = f"cell-{number}"
     try:
         version = _format(notebook)
+        for cell in notebook.cells if version < 3 else []:
+            for old, new in _SINCE_VERSION_2.items() if cell.cell_type == "code" else []:
+                cell.source = re.sub(old, new, cell.source)
         return Assignment(script, notebook, _questions(notebook), version)
     except (ValueError, SyntaxError) as error:
         raise ValueError(f"{script}: {error}") from None

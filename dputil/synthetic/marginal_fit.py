@@ -49,7 +49,7 @@ from dputil.synthetic.fitting import (
 from dputil.synthetic.levels import BINS, Bins, public_levels
 from dputil.synthetic.mixed_model import MarginalModel
 from dputil.synthetic.placement import Placement, Ties
-from dputil.synthetic.tables import MAX_CELLS, Codes, count, with_noise
+from dputil.synthetic.tables import MAX_CELLS, Codes, count, pair_score, with_noise
 
 STEPS = ["kept", "selection", "chosen"]
 SPLIT_WITH_KEEP, SPLIT_WITHOUT = (0.6, 0.1, 0.3), (0.2, 0.2, 0.6)
@@ -228,16 +228,12 @@ def pair_scores(
     n: float,
     noise: float,
 ) -> dict[Names, float]:
-    """Score each pair by the students that the model misplaces, less those that noise would.
-
-    The model and ``n`` come from noisy counts. So a student changes at most one true count, by 1,
-    and the sensitivity is 1.
-    """
+    """Score each pair against a model. It and ``n`` come from noisy counts."""
     scores = {}
     for pair in progress(pairs, "Scoring pairs"):
         predicted = n * model.marginal(pair)
-        misses = _count(codes, full, pair)[tuple(map(slice, predicted.shape))] - predicted
-        scores[pair] = float(np.abs(misses).sum() - noise * misses.size)
+        true = _count(codes, full, pair)[tuple(map(slice, predicted.shape))]
+        scores[pair] = pair_score(true, predicted, noise)
     return scores
 
 

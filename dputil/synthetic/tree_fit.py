@@ -24,6 +24,7 @@ from dputil.core.results import attach
 from dputil.core.schema import Schema, check_cells
 from dputil.core.selection import choose
 from dputil.local.projection import project_counts
+from dputil.synthetic.fitting import pooled_sum
 from dputil.synthetic.model import Model
 from dputil.synthetic.tables import (
     MAX_CELLS,
@@ -33,10 +34,11 @@ from dputil.synthetic.tables import (
     check_domains,
     count,
     open_pairs,
+    pair_score,
 )
 
 MAX_NOISY_CELLS = 1_500_000
-"""The most cells in all the tables that a fit may measure. Each takes its own draw of noise."""
+"""The most cells in all the tables that a fit may measure."""
 
 
 def fit_independent(
@@ -156,15 +158,11 @@ def fit_tree(
 def pair_scores(
     codes: Codes, domains: Domains, columns: dict[str, np.ndarray], total: float, noise: float
 ) -> dict[Pair, float]:
-    """Score each pair by the students that independence misplaces, less those that noise would.
-
-    ``columns`` and ``total`` are already noisy. So a student changes only one true count, by 1,
-    and the sensitivity is 1. The score may go up or down, so it is not monotonic.
-    """
+    """Score each pair against independence. ``columns`` and ``total`` are already noisy."""
     scores = {}
     for a, b in progress(open_pairs(domains, []), "Scoring pairs"):
-        misses = count(codes, domains, (a, b)) - total * np.outer(columns[a], columns[b])
-        scores[a, b] = float(np.abs(misses).sum() - noise * misses.size)
+        predicted = total * np.outer(columns[a], columns[b])
+        scores[a, b] = pair_score(count(codes, domains, (a, b)), predicted, noise)
     return scores
 
 
@@ -200,8 +198,7 @@ def _measure_columns(
 
 def _total(noisy: dict[str, np.ndarray]) -> float:
     """Estimate the number of students. A histogram with fewer cells has a less noisy sum."""
-    sums, cells = np.array([(table.sum(), table.size) for table in noisy.values()]).T
-    return max(float(np.average(sums, weights=1 / cells)), 1.0)
+    return max(pooled_sum([(table, 1.0) for table in noisy.values()])[0], 1.0)
 
 
 def _probabilities(noisy: np.ndarray, total: float) -> np.ndarray:

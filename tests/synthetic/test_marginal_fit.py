@@ -13,7 +13,7 @@ from scipy import stats
 from dputil.audit import epsilon_from_outputs
 from dputil.budget import Ledger
 from dputil.marginals import max_entropy
-from dputil.synthetic import fit_marginals, fitting, numeric, relations, tables
+from dputil.synthetic import fit_marginals, fitting, marginal_fit, numeric, tables
 from dputil.synthetic.distribution import Block, Distribution
 
 COLUMNS = {"gpa": (0, 4), "test": (0, 100), "female": [0, 1], "club": ["chess", "art"]}
@@ -125,8 +125,8 @@ def test_the_mechanisms_that_really_run_add_up_to_epsilon(keep, room, k, monkeyp
         original = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a: used.append(a[place]) or original(*a))
 
-    record(relations, "with_noise", 1)
-    record(relations, "choose", 1)
+    record(marginal_fit, "with_noise", 1)
+    record(marginal_fit, "choose", 1)
     for name, place in ("are_whole", 2), ("choose_span", 2), ("noisy_sums", 3):
         record(numeric, name, place)
     real, columns = cohort().reset_index(), COLUMNS | {"test": (0, 1000)}
@@ -148,9 +148,9 @@ def test_an_audit_passes_the_fit_and_catches_a_quarter_of_the_noise(monkeypatch)
         ]
         return epsilon_from_outputs(*outputs)
 
-    runs, noise = range(70), tables.geometric_noise
+    runs, noise = range(70), tables.add_geometric
     honest = audit()
-    monkeypatch.setattr(tables, "geometric_noise", lambda shape, e, r: noise(shape, 4 * e, r))
+    monkeypatch.setattr(tables, "add_geometric", lambda exact, e, r: noise(exact, 4 * e, r))
     assert honest <= 1.0 < audit()
 
 
@@ -161,9 +161,9 @@ def test_an_audit_of_the_choice_of_a_pair(weight):
     codes = pd.DataFrame([(0, 0, 1)] * 3 + [(1, 1, 0)] * 3 + [(0, 0, 0)], columns=list("abc"))
     pairs, state, outputs = [("a", "b"), ("a", "c")], np.random.default_rng(0), []
     for part in (codes, codes[:-1]):
-        scores = relations.pair_scores(part, dict.fromkeys("abc", 2), pairs, model, 8, 0)
+        scores = marginal_fit.pair_scores(part, dict.fromkeys("abc", 2), pairs, model, 8, 0)
         utilities = [weight * scores[pairs[0]], *[weight * scores[pairs[1]]] * 6]
-        outputs.append([relations.choose(utilities, 1.0, state) for _ in range(3000)])
+        outputs.append([marginal_fit.choose(utilities, 1.0, state) for _ in range(3000)])
     bound = epsilon_from_outputs(*outputs)
     assert 0.3 < bound <= 1 if weight == 1 else bound > 1
 
@@ -177,7 +177,7 @@ def test_one_student_moves_a_score_by_at_most_one(rows, n):
     model = Distribution([Block.of((), ("a", "b"), np.arange(6.0).reshape(2, 3))])
     codes, pair = pd.DataFrame(rows, columns=["a", "b"]), ("a", "b")
     first, second = (
-        relations.pair_scores(part, {"a": 3, "b": 3}, [pair], model, n, 2.0)[pair]
+        marginal_fit.pair_scores(part, {"a": 3, "b": 3}, [pair], model, n, 2.0)[pair]
         for part in (codes, codes[1:])
     )
     assert abs(first - second) <= 1 + 1e-9
