@@ -91,6 +91,11 @@ def test_a_shared_idea_has_one_home(idea, home):
     assert found == [ROOT / home]
 
 
+def test_import_dputil_lists_every_package():
+    packages = {path.parent.name for path in ROOT.glob("*/__init__.py")}
+    assert packages <= set(dir(dputil))
+
+
 def test_importing_dputil_loads_nothing_heavy():
     assert not loaded_by("dputil") & (HEAVY | {"numpy"})
 

@@ -19,7 +19,9 @@ import numpy as np
 import pandas as pd
 
 Class = TypeVar("Class", bound=type)
-_PACKAGES = ["local", "marginals", "models", "report", "stats", "survey", "synthetic", "tables"]
+# For the first word of a class's name, the module that registers it.
+_HOMES = {"": "core.interval", "budget": "budget", "local": "local", "marginals": "marginals"}
+_HOMES |= {name: name for name in ("models", "report", "stats", "survey", "synthetic", "tables")}
 _NAMES: dict[type, str] = {}
 
 # For each kind of single value: its class, how it is written, and how it is read.
@@ -172,8 +174,7 @@ class Reader:
         return {name: self(parts[name]) for name in sorted(parts)}  # Both ends go in one order.
 
     def _registered(self, written: dict[str, Any]) -> Any:
-        if (package := written["kind"].partition(".")[0]) in _PACKAGES:
-            importlib.import_module(f"dputil.{package}")  # which registers its classes
+        importlib.import_module("dputil." + _HOMES[written["kind"].rpartition(".")[0]])
         kind: Any = {name: kind for kind, name in _NAMES.items()}[written["kind"]]
         guarantee, parts = self(written.get("guarantee")), self._each(written["parts"])
         built = kind._from_parts(**parts) if hasattr(kind, "_from_parts") else kind(**parts)

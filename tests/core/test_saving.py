@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import dputil
 from dputil import events, stats
-from dputil.budget import Ledger
+from dputil.budget import Ledger, statement
 from dputil.core import saving
 from dputil.core.codec import Reader, Writer
 from tests.core.test_guarantees import LOG, RELEASES, A, B
@@ -158,9 +158,12 @@ def test_a_pickle_is_refused_unopened(tmp_path):
     assert not (tmp_path / "opened").exists()
 
 
-def test_import_dputil_alone_reaches_every_package_and_loads_a_result(saved):
-    program = (
-        "import sys, dputil; print(dputil.load(sys.argv[1]).guarantee.epsilon);"
-        "[getattr(dputil, name) for name in dir(dputil)]"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program, saved], text=True) == "1.0\n"
+@pytest.mark.parametrize("name", ["event counts", "mean_interval", "statement"])
+def test_import_dputil_alone_loads_a_result_and_reaches_every_package(name, tmp_path):
+    ledger = Ledger.start(tmp_path / "cohort.json", 1.0)
+    result = statement(ledger, "Grades") if name == "statement" else RELEASES[name][1](1.0)
+    program = "import sys, dputil; print(type(dputil.load(sys.argv[1])).__name__)"
+    if name == "statement":
+        program += "; [getattr(dputil, name) for name in dir(dputil)]"
+    command = [sys.executable, "-c", program, result.save(tmp_path / "result.json")]
+    assert subprocess.check_output(command, text=True).strip() == type(result).__name__
