@@ -1303,7 +1303,8 @@ with claims():
 #   columns, by the method of [chapter 10, Maximum entropy](10_max_entropy.ipynb), and draws whole
 #   records from that table. So its pairs may form loops, which step 4 could not allow. Only the small
 #   tables get noise, and the joint table is computed from them. If it has more than 250,000 cells, you
-#   need one more package: `pip install "mbi>=2,<3"`.
+#   need one more package: `pip install "mbi>=2,<3"`. That replaces Colab's version of the package JAX,
+#   so restart the notebook afterward.
 # - It spends 60% of the tables' ε on the relations that you name, and on each column that is in none
 #   of them. With the rest, it chooses and measures other pairs, as in steps 2 and 3.
 # - It always measures the category "missing", but noise alone can put students there. So it draws
@@ -1349,7 +1350,7 @@ ax.legend(loc="lower left")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.8.** Each dot is one fit at ε = 1. The fits that name the pair gather at the real gap.
+# **Figure 17.8.** Each dot is one fit at ε = 1. The fits that name the pair gather around the real gap.
 #
 # Is this model worse than the tree as a whole? Here is the share of students misplaced, over all
 # pairs.
@@ -1367,7 +1368,8 @@ print(f"pairs named: {kept_error:.1f}%")
 # ### A number among the columns
 #
 # OULAD also gives the *credits* that each student is studying, which measure the workload. Do
-# students on a retake carry more? We set the bounds at 0 and 240. A few larger values count as 240. The
+# students on a retake carry more? We set the bounds at 0 and 240. A few larger values count as 240. (If
+# more than 1% were outside the bounds, the fit would stop, unless we passed `outside="clip"`.) The
 # library makes eight bins unless we ask for another number, so each bin is 30 credits wide. This is
 # a separate release, which costs another ε = 1. A real study would put all its columns in one fit.
 

@@ -1423,8 +1423,8 @@ plt.show()
 # **For a median, use the exponential mechanism at every size.** No other method beat it here, and
 # it needs no δ. It also has a library version that is meant for release, which chapter 5 shows.
 #
-# - **A class of about 30.** Only the exponential mechanism is of any use, and at least one release
-#   in ten misses by 6 points or more. Propose-test-release nearly always refuses.
+# - **A class of about 30.** Only the exponential mechanism is of any use, and about one release
+#   in ten misses by more than 5 points. Propose-test-release nearly always refuses.
 # - **A cohort of 1,000.** The exponential mechanism gives the exact median at least nine times in
 #   ten. Smooth sensitivity and sample-and-aggregate usually come within 2 or 3 points.
 # - **A MOOC, with 3,000 or more.** All four come within 5 points at least nine times in ten. Cauchy
@@ -1456,7 +1456,9 @@ with claims():
     if engineers.attrs["source"] == "real":
         assert (close.loc["exponential"] == close.max()).all()
         assert (margins.loc["exponential"] == margins.min()).all()
-        assert margins.loc["exponential", [31, 1001]].tolist() == [6, 0]
+        assert margins.loc["exponential", 31] in (5, 6)
+        assert 0.05 < np.mean(np.array(misses["exponential", 31]) > 5) < 0.15
+        assert margins.loc["exponential", 1001] == 0
         assert margins.loc[["smooth", "blocks"], 31].min() > 15
         assert margins.loc[["smooth", "blocks"], 1001].max() <= 3
         assert margins[3001].max() <= 5 < max(misses["smooth", 3001])
