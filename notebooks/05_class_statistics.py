@@ -711,10 +711,10 @@ print(f"Noise-aware margin: {margin:.1f}")
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(1.96 * standard_error, 1) == 2.1 and abs(margin - 3.5) < 0.1
+    assert round(1.96 * standard_error, 1) == 2.1 and abs(margin - 3.56) < 0.07
 
 # %% [markdown]
-# The margin is about 3.5 points, where the ordinary one was 2.1. No student's score went into the
+# The margin is about 3.6 points, where the ordinary one was 2.1. No student's score went into the
 # simulation, so it costs no privacy.
 #
 # > **Caution.** Our $s = 15$ was a guess. Never use the exact $s$ of the scores in its place. The
@@ -752,11 +752,11 @@ print(f"Its typical noise: {study.variance_noise:.0f}")
 print(f"Released s: {study.std:.1f}. Cautious s: {cautious_s(study):.1f}.")
 
 # %% [markdown]
-# Where does 147 come from? The noise in the second sum has the standard deviation
-# $\sqrt{2}/\varepsilon$, or 2.83. The variance divides that by $n - 1 = 199$, and changing to
+# Where does the typical noise of 148 come from? The noise in the second sum has the standard
+# deviation $\sqrt{2}/\varepsilon$, or 2.83. The variance divides that by $n - 1 = 199$, and changing to
 # squared points multiplies it by $100^2$. That gives 142. The noise in the first sum adds the rest.
 #
-# This noise is large, so the cautious $s$, $\sqrt{200 + 147} = 18.6$, is well above the released one.
+# This noise is large, so the cautious $s$, $\sqrt{147 + 148} = 17.2$, is well above the released one.
 # Now we find our margin with the cautious $s$, and ask the library for its own interval.
 
 # %%
@@ -949,7 +949,8 @@ with claims():
 
 # %% [markdown]
 # The two agree to within a few hundredths. They are not equal, because we simulate, and the library
-# uses an approximate formula.
+# uses an approximate formula. Both groups come from the same cohort, so any small p-value here is
+# chance. Five studies are too few to show how often that happens.
 #
 # A test gives a *false positive* when it finds $p < 0.05$ although there is no real gap. That should
 # happen in at most 5% of studies. We draw both groups from the same population 1,000 times, release
@@ -1015,7 +1016,7 @@ print(f"p = {private.pvalue:.0e}")
 print(f"Gap: {gap.estimate:.1f} points ({gap.low:.1f} to {gap.high:.1f})")
 
 # %% [markdown]
-# The p-value is tiny: `e-06`, for example, means "times $10^{-6}$". But is a gap of several points
+# The p-value is tiny: `e-05`, for example, means "times $10^{-5}$". But is a gap of several points
 # large? That depends on how much the students differ from each other.
 #
 # > **Definition: effect size.** The gap between two groups, divided by the standard deviation within
@@ -1029,7 +1030,7 @@ d = private.effect_size()
 print(f"Effect size: {d.estimate:.2f} ({d.low:.2f} to {d.high:.2f})")
 
 # %% [markdown]
-# That is the gap of 5.4, divided by a released standard deviation of nearly 15. Since the students
+# That is the gap of 5.2, divided by a released standard deviation of about 15. Since the students
 # are fictional, we can also look at the answer without noise, and at 100 other releases.
 
 # %% tags=["hide-input"]

@@ -739,7 +739,8 @@ with claims():
     assert result.guarantee.unit == "student"
 
 # %% [markdown]
-# The frame above shows the page. Each line has a noisy result, with its 95% interval in parentheses.
+# The frame above shows the page. For the invented class, it is marked as a rehearsal.
+# Each line has a noisy result, with its 95% interval in parentheses.
 # Where two sections' intervals overlap, the page doesn't say which mean is higher.
 #
 # That one file, in `FOLDER`, is what you share. It holds no student's row and no count, only noisy shares
@@ -782,9 +783,11 @@ with claims():
 # | FIRST_REPORT is neither … | If these students have had a report, set it to `None`. Don't move the date forward. |
 # | … was released on … | This `REPORT` is used. Open it as above, or change a name as the last table says. |
 # | there is no ledger at … | Check `FOLDER` and `CLASS`, or restore the folder from your backup. Set `FIRST_REPORT` only if these students never had a report. |
+# | … a ledger of this name was used here | This `CLASS` had a ledger, which was moved or deleted. Put it back, and set `FIRST_REPORT = None`. For other students, change `CLASS`. |
 #
 # If a ledger is lost for good, the ε that it recorded is still spent. Start another with `Ledger.start`,
-# and enter each earlier page's ε with `ledger.record` before you release anything more.
+# under a new name, and set `CLASS` to that name. Enter each earlier page's ε with `ledger.record` before
+# you release anything more.
 #
 # Never give the same students a new `CLASS` to get more budget. That only hides their true total. A
 # student who is in two classes is charged in two ledgers, and her true total is their sum.

@@ -812,9 +812,12 @@ ledger = Ledger.start(folder / "grade3.json", 1.0, rehearsal=True)
 
 # %% [markdown]
 # The release spends the whole budget. It has no seed, so your numbers below will differ from ours.
+# We save it at once, because the budget can't pay for a second draw. If a later cell fails,
+# `dputil.load` opens that file again.
 
 # %%
 final = release_card(students, plan, folder / "grade3.json")
+final.save(folder / "report_card.json")
 left = Ledger(folder / "grade3.json").remaining.epsilon
 print("Budget left:", format_loss(left, limit=True))
 

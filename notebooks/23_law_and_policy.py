@@ -946,9 +946,9 @@ with claims():
 # ## When to move to an audited library
 #
 # Here *audited* means more than our experiment on two neighbors. It means that outside experts have
-# examined the code. `dputil` is written for teaching, and has had no such review. It takes some of
-# its noise from diffprivlib, whose makers say that its public release is for research and education
-# only. NIST advises using well-tested libraries in place of your own code (Near and others, 2025).
+# examined the code. `dputil` is written for teaching, and has had no such review. It draws its own
+# noise, with NumPy. The makers of diffprivlib, too, say that its public release is for research and
+# education only. NIST advises using well-tested libraries in place of your own code (Near and others, 2025).
 # Move to one when any of these is true:
 #
 # - a leak would seriously harm a student, as with health, discipline or family income;
