@@ -24,6 +24,16 @@ _HOMES = {"": "core.interval", "budget": "budget", "local": "local", "marginals"
 _HOMES |= {name: name for name in ("models", "report", "stats", "survey", "synthetic", "tables")}
 _NAMES: dict[type, str] = {}
 
+
+def _write_moment(moment: datetime.datetime) -> list[Any]:
+    zone = getattr(moment.tzinfo, "key", None) or getattr(moment.tzinfo, "zone", None)
+    return [moment.isoformat(), zone]
+
+
+def _read_moment(text: str, zone: str | None) -> pd.Timestamp:
+    return pd.Timestamp(text).tz_convert(zone) if zone else pd.Timestamp(text)
+
+
 # For each kind of single value: its class, how it is written, and how it is read.
 _SINGLE: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "float": (float, str, float),  # NaN and the infinities, which JSON lacks
@@ -31,7 +41,7 @@ _SINGLE: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "range": (range, lambda x: [x.start, x.stop, x.step], lambda x: range(*x)),
     "missing": (type(pd.NA), lambda x: None, lambda x: pd.NA),
     "no time": (type(pd.NaT), lambda x: None, lambda x: pd.NaT),
-    "timestamp": (datetime.datetime, lambda x: x.isoformat(), pd.Timestamp),
+    "timestamp": (datetime.datetime, _write_moment, lambda x: _read_moment(*x)),
     "date": (datetime.date, str, datetime.date.fromisoformat),
     "time": (datetime.time, str, datetime.time.fromisoformat),
     "duration": (datetime.timedelta, lambda x: pd.Timedelta(x).value, pd.Timedelta),

@@ -85,28 +85,31 @@ def restore_array(version: int, kind: type, entries: np.ndarray, labels: dict) -
 class _PrivatePandas(Saveable):
     """What is computed from one of these is plain pandas, since it may mix in true data.
 
-    The object itself can be edited. A checksum of its values shows that, and it is then not saved.
+    The object itself can be edited. A record of its values and labels shows that, and stops a save.
     """
 
     _attached = True
     _plain: Any
-    _seal: int | None = None  # A frame that an earlier release pickled has none.
+    _seal: tuple[int, list[pd.Index], dict[Any, Any]] | None = None
+    # A frame that an earlier release pickled has none.
     attrs: dict[Any, Any]
+    axes: list[pd.Index]
     guarantee: Guarantee | None
 
     def _to_parts(self) -> dict[str, Any]:
-        if self._seal not in (None, _checksum(self)):
+        checksum, axes, attrs = self._seal or (_checksum(self), self.axes, self.attrs)
+        if checksum != _checksum(self) or not all(map(_same, axes, self.axes)):
             raise ValueError(
                 "this table was changed after its release, so its guarantee may not cover it. "
                 "Save a result before you edit it, and make your changes in a copy."
             )
-        return {"table": self._plain(self), "attrs": self.attrs}
+        return {"table": self._plain(self), "attrs": attrs}
 
     @classmethod
     def _from_parts(cls, table: Any, attrs: dict[Any, Any]) -> Any:
         built: Any = cls(table)  # type: ignore[call-arg]
         built.attrs = attrs
-        object.__setattr__(built, "_seal", _checksum(built))
+        object.__setattr__(built, "_seal", (_checksum(built), built.axes, dict(attrs)))
         return built
 
 
@@ -124,6 +127,10 @@ class PrivateSeries(_PrivatePandas, pd.Series):
 
     _metadata = ["_name", "guarantee", "_seal"]
     _plain = pd.Series
+
+
+def _same(before: pd.Index, now: pd.Index) -> bool:
+    return before.equals(now)
 
 
 def _checksum(table: Any) -> int:

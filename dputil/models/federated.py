@@ -35,7 +35,7 @@ from dputil.core.coins import flip_probability
 from dputil.core.guarantee import NEIGHBORS, Guarantee, Neighbors
 from dputil.core.inputs import as_numbers, column_names, in_order, stop_at
 from dputil.core.intake import Outside, Records, Rules, Unlisted
-from dputil.core.ledger import Ledger, charge
+from dputil.core.ledger import Ledger
 from dputil.core.progress import progress
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import Private, PrivateArray, attach
@@ -383,7 +383,7 @@ def train_local(
     _check_randomizer(randomizer, epsilon, features.shape[1])
     public = "the settings, and who reported in which round"
     promise = Guarantee(epsilon, 0.0, "student", "replace", "local", seeded, public)
-    guarantee = charge(ledger, "models.train_local", promise, records.chosen)
+    guarantee = records.charge(ledger, "models.train_local", promise)
 
     path = [np.zeros(features.shape[1])]
     for group in progress(np.array_split(rng.permutation(len(labels)), rounds), "Training"):

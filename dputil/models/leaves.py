@@ -87,6 +87,7 @@ def leaf_votes(
     else:
         chosen = _choose_class(table, float(epsilon), leaf_rule, random)
         votes = (chosen[..., np.newaxis] == np.arange(table.shape[-1])).astype(float)
+    votes.flags.writeable = False  # or true counts could be put under this guarantee
     return attach(votes.view(PrivateArray), guarantee)
 
 

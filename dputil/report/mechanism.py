@@ -70,7 +70,7 @@ class Release(Versioned, Saveable):
     rehearsal
         Whether it was charged to a rehearsal ledger.
     source
-        The note that :func:`release_once` was given. ``save`` writes it too.
+        The note that :func:`release_once` was given. Only the ledger keeps it.
     measured
         The noisy tables from which the frames were read, if they were kept.
     """
@@ -100,9 +100,8 @@ class Release(Versioned, Saveable):
         if self.measured is None:
             raise ValueError("this report was stored with its 95% intervals alone")
         rows = estimate(self.measured, self.plan, confidence)
-        return self._from_parts(
-            **self._to_parts() | {"rows": rows, "confidence": float(confidence)}
-        )
+        changed = {"rows": rows, "confidence": float(confidence), "source": self.source}
+        return self._from_parts(**self._to_parts() | changed)
 
     def check_unchanged(self) -> None:
         """Refuse a release whose frames were edited."""
@@ -114,7 +113,9 @@ class Release(Versioned, Saveable):
 
     def _to_parts(self) -> dict[str, Any]:
         self.check_unchanged()
-        parts = {name: value for name, value in vars(self).items() if name != "_seal"}
+        parts = {
+            name: value for name, value in vars(self).items() if name not in ("_seal", "source")
+        }
         rows = {part: parts.pop(part).to_numpy() for part in PARTS}
         return parts | {"rows": rows}
 

@@ -13,13 +13,13 @@ import datetime
 import json
 import os
 from collections.abc import Hashable
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from dputil.core.bounds import Bounds
 from dputil.core.checks import shown
 from dputil.core.codec import Reader, Writer
 from dputil.core.guarantee import Guarantee
@@ -59,7 +59,7 @@ def release_once(
         :func:`saved` opens it by that name.
     source
         A note of where the grades came from, such as the file's name, by which to tell reports
-        apart later. It comes back as the report's ``source``, and is not on the page.
+        apart later. It comes back as the report's ``source``, and is in no page or saved file.
 
     Raises
     ------
@@ -94,18 +94,13 @@ def release_once(
         guarantee, today = with_bounds(own, records.chosen), datetime.date.today()
         measured = attach(measure(records, plan, random), guarantee)
         rows, spent = estimate(measured, plan), total_of(contents.entries, contents.budget)
-        stored = {"format": _KIND, "version": _VERSION, "source": str(source).strip()}
-        stored |= {"date": str(today), "guarantee": vars(guarantee), "spent": vars(spent)}
-        stored |= {"plan": _describe(plan), "results": {k: v.tolist() for k, v in rows.items()}}
-        stored |= {"measured": Writer()(measured)}
-        _open(stored, contents)  # What could not be opened again must cost nothing.
-        contents.notes.append((entry.identifier, stored))
-    paid: dict[str, Any] = {
-        "spent": spent,
-        "rehearsal": contents.rehearsal,
-        "source": stored["source"],
-    }
-    return assemble(plan, rows, guarantee, date=today, measured=measured, **paid)
+        paid: dict[str, Any] = {"date": today, "spent": spent, "rehearsal": contents.rehearsal}
+        result = assemble(plan, rows, guarantee, measured=measured, **paid)
+        note = {"format": _KIND, "version": _VERSION, "source": str(source).strip()}
+        note["release"] = Writer()(result)
+        result = _open(note)  # What could not be opened again must cost nothing.
+        contents.notes.append((entry.identifier, note))
+    return result
 
 
 def saved(ledger: Ledger, name: str) -> Release:
@@ -129,8 +124,8 @@ def saved(ledger: Ledger, name: str) -> Release:
     try:
         if not notes:
             where = _beside(ledger, name)
-            notes = [_from_version_1(json.loads(where.read_bytes()))]
-        return _open(notes[0], contents)
+            return _from_version_1(json.loads(where.read_bytes()))
+        return _open(notes[0])
     except (OSError, ValueError, TypeError, KeyError) as error:
         raise BudgetError(
             f"the results of {entry.what}, in {where}, are damaged or gone ({error!r}). Restore "
@@ -138,19 +133,10 @@ def saved(ledger: Ledger, name: str) -> Release:
         ) from error
 
 
-def _open(stored: dict[str, Any], contents: Contents) -> Release:
-    if (stored["format"], stored["version"]) != (_KIND, _VERSION):
+def _open(note: dict[str, Any]) -> Release:
+    if (note["format"], note["version"]) != (_KIND, _VERSION):
         raise ValueError(f"this dputil reads a {_KIND} up to version {_VERSION}")
-    return assemble(
-        _plan_from(stored["plan"]),
-        stored["results"],
-        Guarantee(**stored["guarantee"]),
-        date=datetime.date.fromisoformat(stored["date"]),
-        spent=Guarantee(**stored["spent"]),
-        rehearsal=contents.rehearsal,
-        source=stored["source"],
-        measured=Reader()(stored.get("measured")),
-    )
+    return replace(Reader()(note["release"]), source=note["source"])
 
 
 def _check_name(name: str) -> str:
@@ -164,36 +150,13 @@ def _entry(contents: Contents, name: str) -> Entry | None:
     return next((entry for entry in contents.entries if entry.what.casefold() == what), None)
 
 
-def _describe(plan: Plan) -> dict[str, Any]:
-    """Return a plan as JSON holds it. A section's name that JSON can't hold becomes text."""
-    described = vars(plan) | {"columns": plan.bounds, "section_names": plan.section_names}
-    described["chosen"] = {
-        name: vars(ends) | {"guarantee": vars(ends.guarantee)}
-        for name, ends in plan.bounds.items()
-        if isinstance(ends, Bounds)
-    }
-    return json.loads(json.dumps(described, default=str))
-
-
-def _plan_from(described: dict[str, Any]) -> Plan:
-    settings = dict(described)
-    columns: dict[str, Any] = {name: tuple(ends) for name, ends in settings.pop("columns").items()}
-    for name, choice in settings.pop("chosen", {}).items():
-        columns[name] = ends = Bounds(columns[name])
-        ends.guarantee, ends.limits = Guarantee(**choice["guarantee"]), tuple(choice["limits"])
-        ends.identifier = choice["identifier"]
-    if names := settings.pop("section_names"):
-        columns[settings["sections"]] = names
-    return Plan(columns, **settings)
-
-
 def _beside(ledger: Ledger, name: str) -> Path:
     """Return the file in which version 1 kept a report."""
     return ledger.path.parent / f"{ledger.path.name}.{name.casefold()}.saved"
 
 
-def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """Return a report of version 1 as version 2 holds it. It checked no identifiers."""
+def _from_version_1(stored: dict[str, Any]) -> Release:
+    """Open a report of version 1. It checked no identifiers."""
     if stored["version"] != 1:
         raise ValueError(f"a report beside a ledger has version 1, not {stored['version']}")
     plan, means = stored["plan"], stored["results"]["means"]
@@ -207,7 +170,12 @@ def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
             break
     else:
         raise ValueError("its means do not match its plan")
-    own = vars(Guarantee(plan["epsilon"], unit="row", public="the plan"))
-    plan = plan | {"columns": {name: columns[name] for name in chosen}, "section_names": names}
-    spent = stored["spent"] | {"unit": "row"}
-    return stored | {"version": _VERSION, "plan": plan, "guarantee": own, "spent": spent}
+    schema: dict[str, Any] = {name: tuple(columns[name]) for name in chosen}
+    return assemble(
+        Plan(**plan | {"columns": schema | ({plan["sections"]: names} if names else {})}),
+        stored["results"],
+        Guarantee(plan["epsilon"], unit="row", public="the plan"),
+        date=datetime.date.fromisoformat(stored["date"]),
+        spent=Guarantee(**stored["spent"] | {"unit": "row"}),
+        source=stored["source"],
+    )

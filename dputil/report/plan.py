@@ -159,7 +159,7 @@ class Plan(Saveable):
         The last bin is for students with no grade. The last section is for those with no section,
         and for those with no grade too, who are thus counted in one noisy cell.
         """
-        means = {MEAN.format(name): tuple(ends) for name, ends in self.bounds.items()}
+        means = {MEAN.format(name): ends for name, ends in self.bounds.items()}
         columns: dict[str, Any] = {BIN: range(len(self.edges)), **means}
         weights: dict[tuple[str, ...], float] = {(BIN,): self.split[0]}
         # A student is in the table of every mean, so they divide their budget. Sections don't.

@@ -83,7 +83,7 @@ def test_a_release_states_its_guarantee_and_is_charged_once(name, ledger):
     result = release(1.0, ledger=ledger)
     guarantee = guarantee_of(result)
     assert guarantee.epsilon == pytest.approx(1, abs=0.01)
-    identified = name.startswith(("event", "running")) or guarantee.model == "local"
+    identified = name.startswith(("event", "running"))
     assert (guarantee.unit, guarantee.seeded) == ("student" if identified else "row", False)
     assert guarantee.neighbors == ("replace" if cost == 1 else "add/remove")
     assert ledger.entries["epsilon"].tolist() == [cost * guarantee.epsilon]

@@ -109,6 +109,22 @@ def test_an_edited_table_is_not_saved_under_its_guarantee(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_nor_are_other_labels_or_notes_or_true_votes(tmp_path):
+    counts = events.counts(LOG, "id", "page", 1.0, 1, ["quiz", "forum"])
+    counts.attrs["true"] = 150
+    assert dputil.load(counts.save(tmp_path / "first.json")).attrs == {}
+    counts.index = counts.index[::-1]
+    with pytest.raises(ValueError, match="changed after its release"):
+        counts.save(tmp_path / "second.json")
+    with pytest.raises(ValueError, match="read-only"):
+        dputil.models.leaf_votes([[3, 4]], 1.0)[...] = [[3, 4]]
+
+
+def test_a_timestamp_keeps_its_zone():
+    moment = pd.Timestamp("2026-01-01", tz="America/New_York")
+    assert str(through_json(moment).tz) == "America/New_York"
+
+
 def test_a_saved_result_is_never_replaced(saved):
     before = saved.read_bytes()
     with pytest.raises(FileExistsError):

@@ -72,6 +72,9 @@ def test_a_report_beside_a_ledger_opens_and_keeps_its_name(name, spent_since, le
     assert same(result, name) and str(result.date) == "2026-12-31"
     assert result.means.index.tolist() == (["score", "before"] if name == "Fall" else ["score"])
     assert result.spent.epsilon == 2 + REPORTS.index(name) and "ε = 1 " in report.to_html(result)
+    assert result.source == "a.csv"
+    with pytest.raises(ValueError, match="95% intervals alone"):
+        result.at(confidence=0.8)
     with pytest.raises(BudgetError, match="was released on"):
         report.release_once(PUPILS, result.plan, ledger, name)
 

@@ -1,9 +1,7 @@
-import json
+import datetime
 import os
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -77,7 +75,7 @@ def test_a_plan_comes_back_whole_with_numpys_numbers_and_chosen_bounds(ledger):
     plan = Plan({"Final": bounds}, np.int64(1), "Final", split=np.array([2, 3, 5]))
     release_once(CLASS, plan, ledger, "Fall")
     again = saved(ledger, "Fall").plan
-    assert again == plan and again.guarantee.epsilon == 1.5
+    assert again == plan and again.guarantee.epsilon == again.as_tables().guarantee.epsilon == 1.5
     release_once(CLASS, replace(again, epsilon=0.5), ledger, "Make-up")
     assert ledger.spent.epsilon == 2
 
@@ -88,14 +86,13 @@ def test_a_report_on_a_rehearsal_ledger_is_marked_even_with_no_seed(tmp_path):
         assert "<h1>REHEARSAL" in to_html(result) and "for practice" in to_html(result)
 
 
-def test_a_report_that_was_stored_without_its_tables_opens_with_its_numbers(tmp_path):
-    path = shutil.copy(Path(__file__).with_name("intervals_alone.json"), tmp_path)
-    result, text = saved(Ledger(path), "Fall"), json.dumps(json.loads(Path(path).read_bytes()))
-    for frame in result.histogram, result.means, result.sections:
-        assert json.dumps(frame.to_numpy().tolist()) in text
-    assert result.source == "fall.csv" and "fall.csv" not in to_html(result)
-    with pytest.raises(ValueError, match="95% intervals alone"):
-        result.at(confidence=0.8)
+def test_sections_come_back_as_they_were_and_the_source_stays_in_the_ledger(ledger, tmp_path):
+    days = [datetime.date(2026, 4, 1), datetime.date(2026, 4, 2)]
+    plan = Plan({"Final": (0, 100), "Day": days}, 1.0, "Final", "Day")
+    release_once(CLASS.assign(Day=days * 100), plan, ledger, "Fall", source="Mei's retake.csv")
+    again = saved(ledger, "Fall")
+    assert again.sections.index.tolist() == days and again.at(0.9).source == "Mei's retake.csv"
+    assert b"Mei" not in again.save(tmp_path / "report.json").read_bytes()
 
 
 def test_a_refused_call_costs_nothing(ledger):

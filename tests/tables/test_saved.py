@@ -84,7 +84,7 @@ def test_a_report_gives_the_same_page_at_its_own_level(language, again, tmp_path
     frame = FRAME.assign(day=days[0])
     result = report.release_once(frame, plan, ledger, "Fall", source="a.csv", outside="clip")
     loaded = again(result)
-    assert (loaded.plan, loaded.spent, loaded.source) == (plan, result.spent, "a.csv")
+    assert (loaded.plan, loaded.spent, loaded.source) == (plan, result.spent, "")
     assert again(result.means).equals(result.means) and result.means.guarantee.epsilon == 1.5
     pairs = (
         (result, loaded),
