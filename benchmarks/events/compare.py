@@ -1,4 +1,9 @@
-"""The same queries, caps and budget in dputil and in PipelineDP's local back end."""
+"""The same queries, caps and budget in dputil and in PipelineDP's local back end.
+
+For a count of students, PipelineDP thresholds the count itself, as dputil does, so that it need not
+split ε. Its list of tuples is built before the clock starts. An error is against the log with no
+caps, and a group with no estimate reads 0, or the middle of the scale for a mean.
+"""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Print the tables of the section on many attributes in docs/benchmarks.md."""
+"""Run with ``make benchmark ONLY=marginals``."""
 
 from __future__ import annotations
 

@@ -3,6 +3,10 @@
 Each run draws new students from the cohort. To allow for many runs, a tally is drawn straight from
 its exact distribution. The intervals are scored before they are stretched to hold an estimate, so
 these figures are a floor for every estimator.
+
+"All cells" pools every pair and triple that a view holds. "Worst cell" and "gap" are the least
+covered in the most strongly associated pair, or the pair with the rarest cell. "In no view" is the
+least covered cell of the unmeasured triple that maximum entropy misses most.
 """
 
 from __future__ import annotations

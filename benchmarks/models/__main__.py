@@ -1,4 +1,4 @@
-"""Print the table of the section on DP-SGD in docs/benchmarks.md."""
+"""Run with ``make benchmark ONLY=models``."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Print the tables of the section on synthetic data in docs/benchmarks.md."""
+"""Run with ``make benchmark ONLY=synthetic``."""
 
 from __future__ import annotations
 

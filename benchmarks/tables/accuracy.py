@@ -1,4 +1,8 @@
-"""The root mean squared error over all published cells, beside OpenDP and the plain ways."""
+"""The root mean squared error over all published cells, beside OpenDP and the plain ways.
+
+OpenDP gets one query for each table, with public keys. "Clamped" raises its negative counts to
+zero, which is its default. "As stated" is what ``Plan.errors`` says beforehand.
+"""
 
 from __future__ import annotations
 

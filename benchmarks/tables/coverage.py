@@ -1,4 +1,8 @@
-"""How often the intervals hold the true value, on STAR's report card with mean scores added."""
+"""How often the intervals hold the true value, on STAR's report card with mean scores added.
+
+Each entry gives the coverage of the intervals that come with an estimate, then that of all
+intervals, then the share of cells that are drowned. A drowned ratio always covers.
+"""
 
 from __future__ import annotations
 

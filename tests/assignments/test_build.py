@@ -61,7 +61,7 @@ def test_students_get_no_answer_and_no_hidden_check(assignment, built):
     nbformat.validate(notebook)
     text = "\n".join(cell.source for cell in notebook.cells)
     assert setup_cell.source() in text
-    assert notebook.metadata.dputil.handout_format == 2 == assignment.format
+    assert notebook.metadata.dputil.handout_format == 2 and assignment.format == 3
     assert not any(cell.get("outputs") for cell in notebook.cells)
     assert not re.search("hidden=|marking guide|solution", text, re.IGNORECASE)
     for question in assignment.coded:

@@ -13,6 +13,7 @@ from sklearn.multioutput import MultiOutputClassifier
 
 from dputil.budget import Ledger
 from dputil.models import DPSGDClassifier, RandomTrees
+from dputil.upgrade import unpickle
 from tests.released import samples
 
 X = np.random.default_rng(0).uniform(-1, 1, size=(200, 2))
@@ -98,6 +99,6 @@ def test_other_processes_repeat_an_experiment_share_no_noise_and_charge_the_ledg
 
 @pytest.mark.parametrize("name", ["exponential forest", "network"])
 def test_a_released_pickle_loses_its_seed_and_can_be_fitted_again(name):
-    model = pickle.loads((samples.FOLDER / "objects.pickle").read_bytes())[name]
+    model = unpickle(samples.FOLDER / "objects.pickle")[name]
     assert model.random_state is None and model.guarantee_.seeded
     assert drawn(clone(model).fit(samples.X, samples.PASSED)) != drawn(model)
