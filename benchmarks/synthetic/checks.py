@@ -15,10 +15,10 @@ from dputil import audit, synthetic
 from dputil.synthetic import fitting, tables
 
 TRIALS = 300
-_NOISE = tables.geometric_noise
+_NOISE = tables.add_geometric
 SAMPLERS = {
     "as it is": _NOISE,
-    "planted: each table gets all of ε": lambda shape, _, rng: _NOISE(shape, 1, rng),
+    "planted: each table gets all of ε": lambda exact, _, rng: _NOISE(exact, 1, rng),
 }
 
 
@@ -32,7 +32,7 @@ def lower_bound(sampler: Callable) -> float:
         model = synthetic.fit_marginals(frame, columns, 1.0, rng=rng, bins=2)
         return sum(min(max(m.counts[(1,) * len(m.names)], 0), 1) for m in model.measurements)
 
-    with mock.patch.object(tables, "geometric_noise", sampler):
+    with mock.patch.object(tables, "add_geometric", sampler):
         return audit.epsilon_lower_bound(fit, data, neighbor, TRIALS)
 
 
@@ -48,7 +48,7 @@ def little_room() -> Iterator[list[str]]:
     with (
         mock.patch.object(fitting.OwnSolver, "suits", return_value=False),
         mock.patch.object(fitting, "MAX_MBI_CELLS", 84),
-        mock.patch.object(tables, "geometric_noise", wraps=_NOISE) as noise,
+        mock.patch.object(tables, "add_geometric", wraps=_NOISE) as noise,
     ):
         columns = {name: columns[name] for name in ("colgpa", "sat", "female")}
         model = synthetic.fit_marginals(frame, columns, 1.0, [("colgpa", "sat")], rng=0)

@@ -67,3 +67,14 @@ def test_the_handouts_earn_what_they_did_and_keep_their_written_marks(stored_sou
     main(["grade", str(assignment), "submissions", "--roster", "roster.csv"])
     assert not any(row.kept for row in totals.Results.load(DESK).rows)
     assert contents(MADE) == before
+
+
+@pytest.mark.parametrize("name", ["hw8_report_card", "hw9_regression"])
+def test_the_last_model_answer_of_an_old_source_earns_its_points(name, tmp_path):
+    """``sources.zip`` holds the two sources of that commit whose checks use a ledger."""
+    with zipfile.ZipFile(Path(__file__).with_name("sources.zip")) as archive:
+        archive.extractall(tmp_path)
+    variant = source.read(tmp_path / name)
+    last = variant.coded[-1]
+    assert variant.format == 2 and "ledger" in last.solution
+    assert probes.Probe(variant, last, "model", last.solution, 0).mark().points == last.points
