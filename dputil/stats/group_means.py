@@ -98,12 +98,13 @@ def summarize(
     >>> round(first.mean, 6), round(first.std, 6), round(first.size, 6)
     (70.0, 10.0, 3.0)
     """
-    return release_groups("summarize", groups, epsilon, bounds, rng, neighbors, outside, ledger)
+    listed = list_groups(groups)
+    return release_groups("summarize", listed, epsilon, bounds, rng, neighbors, outside, ledger)
 
 
 def release_groups(
     what: str,
-    groups: Iterable[ArrayLike],
+    groups: list[ArrayLike],
     epsilon: float,
     bounds: tuple[float, float] | None,
     rng: Seed,
@@ -121,12 +122,12 @@ def release_groups(
     check_noise(epsilon, 2 * _steps(epsilon))
     if neighbors == "replace" and outside == "drop":
         raise ValueError("outside='drop' would change a size that neighbors='replace' makes public")
-    listed, rules = list_groups(groups), Rules(outside=outside)
-    if not listed:
+    rules = Rules(outside=outside)
+    if not groups:
         raise ValueError("groups must hold one group or more")
     read = [
-        _read_group(x, f"group {number}" if len(listed) > 1 else "values", bounds, neighbors, rules)
-        for number, x in enumerate(listed)
+        _read_group(x, f"group {number}" if len(groups) > 1 else "values", bounds, neighbors, rules)
+        for number, x in enumerate(groups)
     ]
     own = Guarantee(epsilon, 0, "row", neighbors, seeded=rng is not None, public=_PUBLIC[neighbors])
     random = generator(rng)
@@ -154,7 +155,10 @@ def list_groups(groups: Iterable[ArrayLike]) -> list[ArrayLike]:
             f"a tall array would be read as many groups of {groups.shape[1]} students. Pass "
             "list(array) if that is right, or list(array.T) if each column is a separate group."
         )
-    return list(groups)
+    listed = list(groups)
+    if listed and np.isscalar(listed[0]):
+        raise ValueError("groups must be a list of arrays. For one group, pass [values]")
+    return listed
 
 
 def _steps(epsilon: float) -> int:

@@ -176,7 +176,7 @@ def test_the_input_is_left_alone():
         ({"groups": []}, "one group or more"),
         ({"groups": [["A", "B"]]}, "not a number"),
         ({"groups": [np.ones((3, 3))]}, "one-dimensional"),
-        ({"groups": [1, 2, 3]}, "one-dimensional"),
+        ({"groups": [1, 2, 3]}, "For one group, pass"),
         ({"groups": {"A": [1, 2]}}, "values()"),
     ],
 )
