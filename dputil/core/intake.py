@@ -27,7 +27,7 @@ records already. Where others can see whether it stopped, give every rule in adv
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -130,9 +130,10 @@ class Reader:
             self.unlisted(absent[rows], what, "a missing value")
         return found[rows]
 
-    def owners(self, identifiers: pd.Series, what: str) -> tuple[np.ndarray, pd.Index]:
+    def owners(self, frame: pd.DataFrame, name: str) -> tuple[np.ndarray, pd.Index]:
         """Return each row's student as a number from 0, or -1, and the students in that order."""
-        owners, students = number_students(identifiers, what)
+        what = f"column {self.rules.student!r}"
+        owners, students = number_students(column_of(frame, self.rules.student, name), what)
         self.unlisted(owners < 0, what, "no identifier")
         return owners, students
 
@@ -145,14 +146,34 @@ class Reader:
             stop_at(rows, what, problem, advice)
         self.kept &= ~rows
 
-    def one_row_each(self, owners: np.ndarray, what: str) -> None:
-        """Stop at a second row of one student."""
-        advice = (
-            "The guarantee needs one row for each student. Combine her rows, or pass max_rows=k to "
-            "keep k of them, with k times the noise"
-        )
-        again = pd.Index(owners).duplicated() & (owners >= 0)
-        stop_at(again, what, "the identifier of an earlier row", advice)
+    def identify(self, frame: pd.DataFrame, name: str) -> np.ndarray | None:
+        """Return each row's student, if the rules name them. With no cap, stop at a second row."""
+        if self.rules.student is None:
+            return None
+        owners, _ = self.owners(frame, name)
+        if self.rules.max_rows is None:
+            advice = (
+                "The guarantee needs one row for each student. Combine her rows, or pass "
+                "max_rows=k to keep k of them, with k times the noise"
+            )
+            again = pd.Index(owners).duplicated() & (owners >= 0)
+            what = f"column {self.rules.student!r}"
+            stop_at(again, what, "the identifier of an earlier row", advice)
+        return owners
+
+    def records(
+        self,
+        columns: Mapping[Any, np.ndarray],
+        owners: np.ndarray | None,
+        bounds: Iterable[tuple[float, float]],
+        rng: np.random.Generator,
+    ) -> Records:
+        """Return the kept rows of the columns that were read, within each student's cap."""
+        rows, cap = np.flatnonzero(self.kept), self.rules.max_rows
+        if owners is not None and cap and np.bincount(owners[rows]).max(initial=0) > cap:
+            rows = rows[keep_at_most(owners[rows], cap, rng)]
+        kept = {column: read[rows] for column, read in columns.items()}
+        return Records(kept, rows, self.rules, chosen_among(bounds))
 
 
 def check_outside(
@@ -223,11 +244,7 @@ def admit(
     {'club': array([0, 1]), 'score': array([61., nan])}
     """
     reader, columns = Reader(len(check_frame(frame, name)), rules), {}
-    if rules.student is not None:
-        what = f"column {rules.student!r}"
-        owners, _ = reader.owners(column_of(frame, rules.student, name), what)
-        if rules.max_rows is None:
-            reader.one_row_each(owners, what)
+    owners = reader.identify(frame, name)
     for column, listed in categories.items():
         values = column_of(frame, column, name)
         columns[column] = reader.codes(values, listed, f"column {column!r}", missing)
@@ -236,8 +253,4 @@ def admit(
     if missing == "drop":
         for column, read in columns.items():
             reader.kept &= ~np.isnan(read) if column in bounds else read >= 0
-    rows = np.flatnonzero(reader.kept)
-    if rules.max_rows is not None and np.bincount(owners[rows]).max(initial=0) > rules.max_rows:
-        rows = rows[keep_at_most(owners[rows], rules.max_rows, rng)]
-    kept = {column: read[rows] for column, read in columns.items()}
-    return Records(kept, rows, rules, chosen_among(bounds.values()))
+    return reader.records(columns, owners, bounds.values(), rng)

@@ -57,7 +57,7 @@ def read(
     ``measured`` is a column of numbers, and its bounds.
     """
     reader, values = Reader(len(check_frame(frame, "log")), rules), np.empty(0)
-    owners, _ = reader.owners(column_of(frame, rules.student, "log"), f"column {rules.student!r}")
+    owners, _ = reader.owners(frame, "log")
     groups, labels = grouping.read(frame, reader)
     usable = groups >= 0
     if measured is not None:

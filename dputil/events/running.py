@@ -21,7 +21,7 @@ import pandas as pd
 
 from dputil.core.checks import check_count, check_epsilon, check_probability
 from dputil.core.guarantee import Guarantee, counted
-from dputil.core.inputs import check_frame, column_of
+from dputil.core.inputs import check_frame
 from dputil.core.intake import Reader, Rules, Unlisted
 from dputil.core.interval import Interval, geometric_variance
 from dputil.core.ledger import BudgetError, Ledger, charge, check_ledger
@@ -238,8 +238,7 @@ class RunningTotal:
 def _rows_by_student(rows: pd.DataFrame, rules: Rules) -> Counter[str]:
     """Count each student's rows, under the name that she has in the state's file."""
     reader = Reader(len(check_frame(rows, "rows")), rules)
-    identifiers = column_of(rows, rules.student, "rows")
-    owners, students = reader.owners(identifiers, f"column {rules.student!r}")
+    owners, students = reader.owners(rows, "rows")
     found: Counter[str] = Counter()
     for name, number in zip(students, np.bincount(owners[reader.kept]).tolist(), strict=True):
         found[str(name)] += number
