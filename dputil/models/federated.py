@@ -213,11 +213,8 @@ def train_federated(
     >>> train_federated([(X[i::3], y[i::3]) for i in range(3)], epsilon=1.0, rng=0).score(X, y)
     1.0
     """
-    rules, seeded, rng = (
-        Rules(student, unlisted, outside, max_rows),
-        rng is not None,
-        generator(rng),
-    )
+    rules = Rules(student, unlisted, outside, max_rows)
+    seeded, rng = rng is not None, generator(rng)
     frame, labels, sizes, named = _one_table(list(schools), student)
     records, ends = _read(frame, labels, bounds, rules, rng)
     learning_rate = check_positive(learning_rate, "learning_rate")

@@ -9,7 +9,6 @@ from typing import Any
 
 from tools.assignments.source import Assignment, Question, tag
 
-CHECKS = Path(__file__).with_name("checks.py")
 # These modules are copied, so they import each other relatively and nothing else of the book's.
 FOR_STUDENTS, FOR_GRADERS = (
     [Path(__file__).with_name(f"{name}.py") for name in ("checks", "verdicts", *names)]
