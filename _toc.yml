@@ -1,55 +1,56 @@
 format: jb-book
 root: book/index
 parts:
-  - caption: Before you start
+  - caption: The course
     chapters:
-      - file: book/japanese
       - file: notebooks/00_primer
-  - caption: Foundations
-    chapters:
       - file: notebooks/01_disclosure
       - file: notebooks/02_laplace
-      - file: notebooks/03_composition
-      - file: notebooks/04_grade_histogram
+      - file: notebooks/03_grade_histogram
+      - file: notebooks/04_composition
       - file: notebooks/05_class_statistics
-  - caption: The local model
-    chapters:
-      - file: notebooks/06_randomized_response
-      - file: notebooks/07_frequency_oracles
+      - file: notebooks/06_exponential_mechanism
+      - file: notebooks/07_randomized_response
       - file: notebooks/08_rappor
-      - file: notebooks/09_heavy_hitters
-  - caption: Many attributes
+      - file: notebooks/09_max_entropy
+      - file: notebooks/10_calm
+      - file: notebooks/11_naive_bayes
+      - file: notebooks/12_random_forest
+      - file: notebooks/13_dp_sgd
+      - file: notebooks/14_membership_inference
+      - file: notebooks/15_your_gradebook
+      - file: book/before-you-publish
+  - caption: "Electives: the local model"
     chapters:
-      - file: notebooks/10_max_entropy
-      - file: notebooks/11_calm
-  - caption: Machine learning
+      - file: notebooks/16_frequency_oracles
+      - file: notebooks/17_heavy_hitters
+      - file: notebooks/18_running_a_survey
+      - file: notebooks/19_calm_margins
+  - caption: "Electives: learning"
     chapters:
-      - file: notebooks/12_naive_bayes
-      - file: notebooks/13_random_forest
-      - file: notebooks/14_dp_sgd
-      - file: notebooks/15_membership_inference
-  - caption: In practice
+      - file: notebooks/20_logistic_regression
+      - file: notebooks/21_synthetic_data
+      - file: notebooks/22_federated_learning
+  - caption: "Electives: institutions and research"
     chapters:
-      - file: notebooks/16_auditing
-      - file: notebooks/17_synthetic_data
-      - file: notebooks/18_federated_learning
-      - file: notebooks/19_your_gradebook
-  - caption: For institutions and researchers
+      - file: notebooks/23_tests_and_power
+      - file: notebooks/24_report_cards
+      - file: notebooks/25_logs_and_dashboards
+      - file: notebooks/26_regression
+      - file: notebooks/27_law_and_policy
+  - caption: "Electives: theory"
     chapters:
-      - file: notebooks/20_report_cards
-      - file: notebooks/21_logs_and_dashboards
-      - file: notebooks/22_regression
-      - file: notebooks/23_law_and_policy
-  - caption: Sharper tools
-    chapters:
-      - file: notebooks/24_accounting
-      - file: notebooks/25_sensitivity
-  - caption: For a course
+      - file: notebooks/28_accounting
+      - file: notebooks/29_amplification
+      - file: notebooks/30_sensitivity
+      - file: notebooks/31_auditing
+  - caption: Homework and teaching
     chapters:
       - file: book/assignments
       - file: book/instructors
   - caption: Reference
     chapters:
+      - file: book/japanese
       - file: book/papers
       - file: book/notation
       - file: book/glossary

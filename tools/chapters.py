@@ -22,6 +22,9 @@ _METADATA = {
 }
 _LANGUAGE = {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"}
 
+#: The chapters that make the course. The primer comes before them, and the electives after.
+LESSONS = range(1, 16)
+
 
 def scripts(*prefixes: str) -> list[Path]:
     """Return the chapters' scripts: all, or those whose names start with one of ``prefixes``."""
@@ -32,11 +35,26 @@ def scripts(*prefixes: str) -> list[Path]:
     return [path for path in found if path.name.startswith(prefixes or "")]
 
 
+def number(script: Path) -> int:
+    """Return a chapter's number."""
+    return int(script.stem[:2])
+
+
+def prose(script: Path) -> str:
+    """Return a chapter's Markdown."""
+    return "\n\n".join(cell.source for cell in _read(script).cells if cell.cell_type == "markdown")
+
+
+def title(script: Path) -> str:
+    """Return a chapter's title, without its number."""
+    return re.search(r"(?m)^# # \d+\. (.+)", script.read_text(encoding="utf-8"))[1]
+
+
 def from_script(script: Path) -> NotebookNode:
     """Return the notebook that a script stands for, with the current set-up cell and no outputs."""
     notebook = _read(script)
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number}"
+    for place, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{place}"
         cell.metadata.pop("lines_to_next_cell", None)
         cells.fold(cell)
     return notebook

@@ -1,4 +1,4 @@
-"""Heavy hitters: the most common strings, found with no list of candidates (chapter 9).
+"""Heavy hitters: the most common strings, found with no list of candidates (elective 17).
 
 Each report is ε-locally private for the one string behind it (replace; the alphabet, the greatest
 length and the step are public). A device picks one prefix length at random, without looking at its

@@ -1,4 +1,4 @@
-"""Local hashing: hash the value into a few buckets, then randomize the bucket (chapter 7).
+"""Local hashing: hash the value into a few buckets, then randomize the bucket (elective 16).
 
 Each report is ε-locally private for the one value behind it (replace; the domain is public). The
 hash function is drawn without looking at the value, so sending it reveals nothing.

@@ -1,4 +1,4 @@
-"""Randomized response: tell the truth, or else name a value at random (chapter 6).
+"""Randomized response: tell the truth, or else name a value at random (lesson 7).
 
 Each report is ε-locally private for the one value behind it (replace; the domain is public).
 """

@@ -1,4 +1,4 @@
-"""RAPPOR: a Bloom filter, randomized once for good and then again for every report (chapter 8).
+"""RAPPOR: a Bloom filter, randomized once for good and then again for every report (lesson 8).
 
 The privacy unit is **one value** (replace; the domain, hash functions and cohort are public).
 What is promised depends on how a device reports:

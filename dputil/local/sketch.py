@@ -1,4 +1,4 @@
-"""Count Mean Sketch: hash the value into a fixed width, then flip every bit (chapter 7).
+"""Count Mean Sketch: hash the value into a fixed width, then flip every bit (elective 16).
 
 Each report is ε-locally private for the one value behind it (replace; the domain and the hash
 functions are public). Two values differ in at most two bits, and each bit is hidden with ε/2.

@@ -1,4 +1,4 @@
-"""Unary encoding: one bit for each possible value, and noise on every bit (chapter 7).
+"""Unary encoding: one bit for each possible value, and noise on every bit (elective 16).
 
 Each report is ε-locally private for the one value behind it (replace; the domain is public).
 Two values differ in two bits, so the worst ratio is ``p(1 - q) / (q(1 - p))``, which is e^ε.

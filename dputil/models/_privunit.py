@@ -1,4 +1,4 @@
-"""PrivUnit (Bhowmick and others, 2018): randomized response on a cap of directions (chapter 18).
+"""PrivUnit (Bhowmick and others, 2018): randomized response on a cap of directions (elective 22).
 
 Each report is ε-locally private for the one vector behind it (replace; the clipping norm and the
 number of entries are public). A *cap* holds the 1/K of all directions that lie nearest to the

@@ -21,7 +21,7 @@ def test_no_cell_adds_noise_to_a_table_whose_shape_came_from_the_data(script):
 
 @pytest.mark.parametrize("script", chapters.scripts(), ids=lambda path: path.stem)
 def test_a_ledger_that_a_chapter_starts_is_a_rehearsal(script):
-    """Only chapter 19 starts a real one, when the teacher's setting says so."""
+    """Only lesson 15 starts a real one, when the teacher's setting says so."""
     code = "\n".join(
         cell.source
         for cell in chapters.from_script(script).cells
@@ -29,4 +29,4 @@ def test_a_ledger_that_a_chapter_starts_is_a_rehearsal(script):
     )
     calls = [ast.unparse(node) for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
     real = [c for c in calls if c.startswith("Ledger.start(") and "rehearsal=True" not in c]
-    assert len(real) == (script.stem == "19_your_gradebook"), real
+    assert len(real) == (script.stem == "15_your_gradebook"), real

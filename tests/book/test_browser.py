@@ -55,7 +55,7 @@ def test_a_page_fits_and_is_accessible(name, visit):
 
 
 def test_dark_mode_is_dark_and_legible(visit):
-    page = visit("notebooks/04_grade_histogram")
+    page = visit("notebooks/03_grade_histogram")
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     unfold(page)
@@ -78,7 +78,7 @@ def test_the_menu_opens_on_a_phone(visit):
 
 
 def test_the_contents_drawer_closes_after_a_tap(visit):
-    page = visit("notebooks/04_grade_histogram", PHONE)
+    page = visit("notebooks/03_grade_histogram", PHONE)
     page.locator(".secondary-toggle:visible").click()
     page.locator('dialog[open] a[href="#exercises"]').tap()
     expect(page.locator("dialog[open]")).to_have_count(0)
@@ -86,7 +86,7 @@ def test_the_contents_drawer_closes_after_a_tap(visit):
 
 
 def test_a_wide_table_says_that_it_scrolls(visit):
-    page = visit("notebooks/04_grade_histogram", PHONE)
+    page = visit("notebooks/03_grade_histogram", PHONE)
     box = page.locator(".text_html:has(table)").first
     box.evaluate("box => { box.querySelector('table').style.minWidth = '900px' }")
     page.set_viewport_size(PHONE | {"width": 380})
@@ -101,18 +101,18 @@ def test_a_notebook_downloads_as_a_file(from_disk, browser, site, root):
     start = site.as_uri() if from_disk else root
     with browser.new_context() as context:
         page = context.new_page()
-        page.goto(f"{start}/notebooks/04_grade_histogram.html")
+        page.goto(f"{start}/notebooks/03_grade_histogram.html")
         page.get_by_label("Download this page").click()
         with page.expect_download() as started:
             page.locator(".btn-download-source-button").click()
-        assert started.value.suggested_filename == "04_grade_histogram.ipynb"
-        source = site / "_sources/notebooks/04_grade_histogram.ipynb"
+        assert started.value.suggested_filename == "03_grade_histogram.ipynb"
+        source = site / "_sources/notebooks/03_grade_histogram.ipynb"
         assert started.value.path().read_bytes() == source.read_bytes()
         assert len(context.pages) == 1
 
 
 def test_solutions_are_folded_until_asked_for(visit):
-    page = visit("notebooks/04_grade_histogram", PHONE)
+    page = visit("notebooks/03_grade_histogram", PHONE)
     solutions = page.locator("#exercises details").all()
     assert len(solutions) >= 3
     for solution in solutions:

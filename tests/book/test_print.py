@@ -41,7 +41,7 @@ def test_a_dark_page_prints_in_dark_ink(visit):
 
 
 def test_the_book_has_true_page_numbers_typeset_formulas_and_its_figures(browser, site):
-    pages = ["book/index", "notebooks/04_grade_histogram", "book/notation"]
+    pages = ["book/index", "notebooks/03_grade_histogram", "book/notation"]
     book = PdfReader(io.BytesIO(pdf.render(browser, site, pages)))
     texts = [page.extract_text() for page in book.pages]
     for title in ["4. A grade histogram", "Exercises", "Notation"]:

@@ -91,7 +91,7 @@ def test_a_chapter_links_its_terms_and_marks_its_parts(site):
     page = parse(site / "notebooks" / "02_laplace.html")
     assert page.select('.definition-box a[href$="glossary.html#term-sensitivity"]')
     assert page.select(".question-box") and page.select("p.figure-caption#figure-2-1")
-    later = parse(site / "notebooks" / "04_grade_histogram.html")
+    later = parse(site / "notebooks" / "03_grade_histogram.html")
     assert len(later.select('a[href$="#term-post-processing"]')) == 1
 
 

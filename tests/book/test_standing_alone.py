@@ -59,7 +59,7 @@ def test_a_downloaded_chapter_gets_its_data_after_a_refusal(python, site, wheel,
         for item, path in found
     }
     shutil.copy(wheel, tmp_path / "empty")
-    chapter = nbformat.read(site / "_sources/notebooks/07_frequency_oracles.ipynb", 4)
+    chapter = nbformat.read(site / "_sources/notebooks/16_frequency_oracles.ipynb", 4)
     chapter.cells = [  # nbval runs the rest.
         *(cell for cell in chapter.cells if "setup" in cells.tags(cell)),
         nbformat.v4.new_code_cell("from dputil import datasets; len(datasets.load_vle_clicks())"),

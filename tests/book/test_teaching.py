@@ -12,22 +12,12 @@ from tools import cells, chapters
 from tools.site import glossary
 
 each_chapter = pytest.mark.parametrize("script", chapters.scripts(), ids=lambda path: path.stem)
-PAPER = "Beside the paper"
 
 
 def code(script):
-    """Each code cell after the set-up, with the heading of its section."""
-    heading = ""
-    for cell in chapters.from_script(script).cells:
-        if cell.cell_type == "markdown":
-            heading = [heading, *re.findall(r"(?m)^## (.*)", cell.source)][-1]
-        elif "setup" not in cells.tags(cell):
-            yield heading, cell
-
-
-def prose(script):
-    notebook = chapters.from_script(script)
-    return "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    """Each code cell after the set-up."""
+    found = chapters.from_script(script).cells
+    return [cell for cell in found if cell.cell_type == "code" and "setup" not in cells.tags(cell)]
 
 
 def names(cell):
@@ -45,40 +35,26 @@ def names(cell):
 def borrowed(script, borrower, lender):
     """The names that a cell of one kind uses, and that a cell of another kind defined last."""
     source, found = {}, set()
-    for heading, cell in code(script):
+    for cell in code(script):
         defined, needed = names(cell)
-        if borrower(heading, cell):
-            found |= {name for name in needed if name in source and lender(*source[name])}
-        source |= dict.fromkeys(defined, (heading, cell))
+        if borrower(cell):
+            found |= {name for name in needed if name in source and lender(source[name])}
+        source |= dict.fromkeys(defined, cell)
     return found
 
 
-def is_check(heading, cell):
+def is_check(cell):
     return cells.CHECK in cells.tags(cell)
 
 
-def is_folded(heading, cell):
-    return cells.is_folded(cell)
-
-
-def is_optional(heading, cell):
-    return heading.endswith("(optional)")
-
-
 def opposite(kind):
-    return lambda heading, cell: not kind(heading, cell)
-
-
-@each_chapter
-def test_it_opens_with_a_list_of_objectives(script):
-    opening = chapters.from_script(script).cells[0].source
-    assert len(re.findall(r"(?m)^- ", opening)) >= 3
+    return lambda cell: not kind(cell)
 
 
 @each_chapter
 def test_a_visible_cell_is_one_short_step(script):
     lengths = []
-    for _, cell in code(script):
+    for cell in code(script):
         statements = ast.parse(cell.source).body
         only_imports = all(isinstance(s, ast.Import | ast.ImportFrom) for s in statements)
         if not (cells.is_folded(cell) or only_imports or "settings" in cells.tags(cell)):
@@ -91,7 +67,7 @@ def test_a_visible_cell_is_one_short_step(script):
 
 @each_chapter
 def test_no_visible_cell_needs_a_folded_one(script):
-    assert borrowed(script, opposite(is_folded), is_folded) == set()
+    assert borrowed(script, opposite(cells.is_folded), cells.is_folded) == set()
 
 
 @each_chapter
@@ -100,20 +76,15 @@ def test_only_checks_need_a_check(script):
 
 
 @each_chapter
-def test_nothing_required_needs_an_optional_section(script):
-    assert borrowed(script, opposite(is_optional), is_optional) == set()
-
-
-@each_chapter
 def test_a_folded_cell_says_what_it_holds(script):
-    assert [c.source for _, c in code(script) if cells.is_folded(c) and not cells.title(c)] == []
+    assert [c.source for c in code(script) if cells.is_folded(c) and not cells.title(c)] == []
 
 
 @each_chapter
 def test_asserts_stand_only_in_checks_which_never_stop_a_reader(script):
-    for heading, cell in code(script):
+    for cell in code(script):
         tree = ast.parse(cell.source)
-        if is_check(heading, cell):
+        if is_check(cell):
             assert ast.unparse(tree).startswith("with claims():\n"), cell.source
             assert len(tree.body) == 1, cell.source
         else:
@@ -126,23 +97,23 @@ def test_every_figure_has_a_numbered_caption(script):
         data = output.get("data", {})
         return "image/png" in data or "dputil-slider" in data.get("text/html", "")
 
-    shown = [cell for cell in chapters.stored(script).cells if not is_check("", cell)]
+    shown = [cell for cell in chapters.stored(script).cells if not is_check(cell)]
     places = [i for i, cell in enumerate(shown) if any(map(is_figure, cell.get("outputs", [])))]
     captions = [f"**Figure {int(script.stem[:2])}.{k + 1}.** " for k in range(len(places))]
     for place, caption in zip(places, captions, strict=True):
         assert shown[place + 1].source.startswith(caption)
-    assert re.findall(r"(?m)^\*\*Figure \d+\.\d+\.\*\* ", prose(script)) == captions
+    assert re.findall(r"(?m)^\*\*Figure \d+\.\d+\.\*\* ", chapters.prose(script)) == captions
 
 
 @each_chapter
 def test_it_draws_how_something_works(script):
-    assert any("Drawing(" in cell.source for _, cell in code(script))
+    assert any("Drawing(" in cell.source for cell in code(script))
 
 
 @each_chapter
 def test_it_asks_quick_questions_with_folded_answers(script):
-    asked = prose(script).count("> **Quick question.** ")
-    assert prose(script).count("<details><summary>Answer</summary>") == asked >= 2
+    asked = chapters.prose(script).count("> **Quick question.** ")
+    assert chapters.prose(script).count("<details><summary>Answer</summary>") == asked >= 2
 
 
 @each_chapter
@@ -152,21 +123,15 @@ def test_a_solution_explains_before_it_shows_code(script):
         if cells.SOLUTION in cells.tags(cell) and "setup" not in cells.tags(cell):
             assert before.source.endswith("</details>"), cell.source
             assert cell.metadata.jupyter == {"source_hidden": True, "outputs_hidden": True}
-    exercises = prose(script).partition("\n## Exercises")[2]
+    exercises = chapters.prose(script).partition("\n## Exercises")[2]
     numbered = re.findall(r"(?m)^\*\*\d+\. ", exercises)
-    assert exercises.count("<summary>Solution</summary>") == len(numbered) >= 3
-
-
-@each_chapter
-def test_the_papers_have_a_section_of_their_own(script):
-    for heading, cell in code(script):
-        if any(re.match("shimizu-|calm-", tag) for tag in cells.tags(cell)):
-            assert heading.startswith(PAPER), cell.source
+    for fold in ("Hint", "Solution"):
+        assert exercises.count(f"<summary>{fold}</summary>") == len(numbered) >= 3
 
 
 @each_chapter
 def test_what_it_defines_is_in_the_glossary(script):
-    terms = re.findall(r"> \*\*Definition: (.*?)\.\*\*", prose(script))
+    terms = re.findall(r"> \*\*Definition: (.*?)\.\*\*", chapters.prose(script))
     known = [entry.pattern for entry in glossary.entries()]
     assert terms
     assert [term for term in terms if not any(entry.fullmatch(term) for entry in known)] == []

@@ -1,4 +1,4 @@
-"""Chapter 19 as a teacher uses it: from an empty folder, with only its settings edited."""
+"""Lesson 15 as a teacher uses it: from an empty folder, with only its settings edited."""
 
 import csv
 import re
@@ -16,7 +16,7 @@ from bs4 import BeautifulSoup
 from dputil.budget import BudgetError, Ledger
 from tools import cells, chapters
 
-CELLS = chapters.from_script(chapters.scripts("19")[0]).cells
+CELLS = chapters.from_script(chapters.scripts("15")[0]).cells
 CODE = [cell for cell in CELLS if cell.cell_type == "code"]
 (SHOW_AGAIN,) = re.findall(r"(?s)```python\n(.*?)```", "".join(cell.source for cell in CELLS))
 GRADES = np.random.default_rng(0).integers(40, 100, (600, 2)).tolist()
