@@ -50,6 +50,16 @@ def title(script: Path) -> str:
     return re.search(r"(?m)^# # \d+\. (.+)", script.read_text(encoding="utf-8"))[1]
 
 
+def question(script: Path) -> str:
+    """Return the question that a chapter answers, which its opening sets in bold."""
+    return " ".join(re.search(r"\*\*([^*]+\?)\*\*", prose(script))[1].split())
+
+
+def minutes(script: Path) -> int:
+    """Return the time that a chapter asks for."""
+    return int(re.search(r"\*About (\d+) minutes", prose(script))[1])
+
+
 def from_script(script: Path) -> NotebookNode:
     """Return the notebook that a script stands for, with the current set-up cell and no outputs."""
     notebook = _read(script)

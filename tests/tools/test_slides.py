@@ -18,10 +18,10 @@ from pptx.util import Pt
 from tools import chapters
 from tools.slides import deck, fitting, lecture, mathematics, reading, template, wording
 from tools.slides.__main__ import main
-from tools.slides.parts import Code, Formula, Group, Heading, Paragraph, Picture, Table, plain
+from tools.slides.parts import Code, Formula, Group, Paragraph, Picture, Table, plain
 
 each_chapter = pytest.mark.parametrize("script", chapters.scripts(), ids=lambda path: path.stem)
-FRONT = "# 7. Coins\n\nA story.\n\n**After this chapter you will be able to:**\n\n- toss."
+FRONT = "# 7. Coins\n\nA story.\n\n*About 5 minutes.*"
 
 
 @functools.cache
@@ -43,24 +43,13 @@ def words(parts):
     )
 
 
-def required(blocks):
-    """Yield the blocks outside optional sections."""
-    optional = {}
-    for block in blocks:
-        if isinstance(block, Heading):
-            optional = {level: flag for level, flag in optional.items() if level < block.level}
-            optional[block.level] = block.words.text.endswith("(optional)")
-        elif not any(optional.values()):
-            yield block
-
-
 @each_chapter
 def test_a_deck_is_a_lecture_with_notes(script):
     _, slides = planned(script)
     titles = [slide.title.text for slide in slides]
     assert 20 <= len(slides) <= 59
     assert titles[0].startswith(f"{int(script.stem[:2])}. ")
-    assert {"The story", "You will be able to", "Summary", "Answer"} <= set(titles)
+    assert {"The story", "Summary", "Answer"} <= set(titles)
     assert titles[-1].startswith("Exercise")
     assert len(set(titles)) == len(titles)
     for slide in slides:
@@ -71,23 +60,23 @@ def test_a_deck_is_a_lecture_with_notes(script):
 
 
 @each_chapter
-def test_definitions_and_cautions_are_whole_and_each_on_one_slide(script):
+def test_definitions_theorems_and_cautions_are_whole_and_each_on_one_slide(script):
     blocks, slides = planned(script)
     shown = [words(slide.parts) for slide in slides if slide.layout in ("Definition", "Caution")]
-    boxes = [one for one in required(blocks) if isinstance(one, Group) and one.kind == "quote"]
+    boxes = [one for one in blocks if isinstance(one, Group) and one.kind == "quote"]
     assert boxes
     for first, *rest in (box.parts for box in boxes):
-        if first.opening.startswith(("Definition", "Caution")):
+        if first.opening.startswith(("Definition", "Theorem", "Caution")):
             text = words(wording.pointed([first.after(len(first.opening)), *rest]))
             assert any(text in slide for slide in shown), text
-    defined = [box for box in boxes if box.parts[0].opening.startswith("Definition")]
+    defined = [box for box in boxes if box.parts[0].opening.startswith(("Definition", "Theorem"))]
     assert sum(slide.layout == "Definition" for slide in slides) == len(defined)
 
 
 @pytest.mark.parametrize(("times", "layouts"), [(2, []), (22, ["Content"])])
 def test_a_long_remark_on_a_definition_gets_its_own_slide(times, layouts):
     remark = "The rule is free. " * times
-    slides = plan(f"## Rules\n\n> **Definition: rule.** Free.\n\n{remark}")[3:]
+    slides = plan(f"## Rules\n\n> **Definition: rule.** Free.\n\n{remark}")[2:]
     assert [slide.layout for slide in slides] == ["Definition", *layouts]
     assert remark.strip() in words(slides[-1].parts)
 
@@ -95,7 +84,7 @@ def test_a_long_remark_on_a_definition_gets_its_own_slide(times, layouts):
 @each_chapter
 def test_every_figure_is_shown(script):
     blocks, slides = planned(script)
-    figures = [part for part in reading.flat(list(required(blocks))) if isinstance(part, Picture)]
+    figures = [part for part in reading.flat(blocks) if isinstance(part, Picture)]
     assert [slide.parts[0] for slide in slides if slide.layout == "Figure"] == figures
 
 
@@ -168,7 +157,7 @@ def test_a_definition_keeps_its_conditions_however_long_the_chapter(monkeypatch)
     slides = plan(
         "## Rule\n\n> **Definition: rule.** Free.\n\nA tale.\n\nIt holds only if we wait."
     )
-    assert [words(slide.parts) for slide in slides[3:]] == ["Free.", "It holds only if we wait."]
+    assert [words(slide.parts) for slide in slides[2:]] == ["Free.", "It holds only if we wait."]
 
 
 def test_a_definition_brings_the_formula_of_its_term(monkeypatch):
@@ -179,7 +168,7 @@ def test_a_definition_brings_the_formula_of_its_term(monkeypatch):
         "## By hand",
         new_code_cell("1", outputs=[new_output("stream", text="1")]),
     )
-    shown = [words(slide.parts) for slide in slides[3:-1]]
+    shown = [words(slide.parts) for slide in slides[2:-1]]
     assert shown == ["The spread is a - b c", "A limit on the spread."]
 
 
@@ -243,7 +232,7 @@ def test_a_plain_quotation_is_not_called_a_caution():
 
 def test_scripts_are_real_and_markup_in_text_stays_text(tmp_path):
     deck.write(plan("## R\n\n> **Caution.** If `a<b & c`, use $e^{x}$ and $c_v$."), tmp_path / "a")
-    runs = pptx.Presentation(tmp_path / "a").slides[3].placeholders[1].text_frame.paragraphs[0].runs
+    runs = pptx.Presentation(tmp_path / "a").slides[2].placeholders[1].text_frame.paragraphs[0].runs
     rises = {run.text: int(run.font._element.get("baseline", 0)) for run in runs}
     assert rises["x"] > rises["a<b & c"] == 0 > rises["v"]
 

@@ -5,11 +5,10 @@ from __future__ import annotations
 import dataclasses
 import importlib
 import random
-import re
 import tomllib
 from pathlib import Path
 
-from tools.address import ROOT
+from tools import chapters
 from tools.quiz.model import Answer, Question, Section
 from tools.quiz.numeric import Template
 
@@ -20,22 +19,18 @@ Source = Question | Template
 
 
 def chapter_titles() -> dict[int, str]:
-    """Return each chapter's title, from the first heading of its script."""
-    titles = {}
-    for script in sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.py")):
-        heading = re.search(r"(?m)^# # (?:\d+\. )?(.+)", script.read_text(encoding="utf-8"))
-        titles[int(script.name[:2])] = heading[1]
-    return titles
+    """Return each chapter's title, by its number."""
+    return {chapters.number(script): chapters.title(script) for script in chapters.scripts()}
 
 
 def read_concepts(path: Path) -> list[Question]:
     """Read tables named ``[chapter.name]``, each with ``ask``, ``right`` and ``wrong``."""
     try:
-        chapters = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path.name}: {error}") from error
     questions = []
-    for chapter, entries in chapters.items():
+    for chapter, entries in tables.items():
         if not (chapter.isdecimal() and isinstance(entries, dict)):
             raise ValueError(f"{path.name}: name a question as in [2.my-question], not [{chapter}]")
         for name, entry in entries.items():

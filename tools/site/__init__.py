@@ -15,6 +15,7 @@ from sphinx.config import Config
 from tools import address
 from tools.site import course, examples, glossary, search, stored_output, teaching
 from tools.site.bibliography import ChapterReferences
+from tools.site.chapter_list import ChapterList
 from tools.site.pictures import Picture
 
 BUILD = address.ROOT / "_build"
@@ -69,6 +70,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("stored-output", stored_output.StoredOutput)
     app.add_directive("picture", Picture)
     app.add_directive("chapter-references", ChapterReferences)
+    app.add_directive("chapter-list", ChapterList)
     app.add_directive("slide-decks", course.SlideDecks)
     app.connect("config-inited", _configure)
     app.connect("builder-inited", _drop_thebe)

@@ -27,7 +27,7 @@ class SlideDecks(SphinxDirective):
             if not deck.is_file():
                 raise self.error(f"{deck.name} has not been built: make slides")
             self.env.note_dependency(str(deck))
-            title = chapters.stored(script).cells[0].source.partition("\n")[0].removeprefix("# ")
+            title = f"{chapters.number(script)}. {chapters.title(script)}"
             link = f"{root}{deck.parent.name}/{deck.name}"
             items.append(f'<li><a href="{link}" download>{escape(title)}</a></li>')
         style = "columns: 18em; line-height: 1.8; list-style: none; padding: 0"

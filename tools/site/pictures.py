@@ -10,7 +10,7 @@ import matplotlib.pyplot as plt
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
-from dputil.drawing import ROLES, Drawing
+from dputil.drawing import Drawing
 
 
 def idea() -> Drawing:
@@ -30,32 +30,7 @@ def idea() -> Drawing:
     return sheet
 
 
-def chapter_map() -> Drawing:
-    """The parts of the book, and which comes before which."""
-    sheet = Drawing(height=134)
-
-    def part(x: float, y: float, lines: str, role: str = "public") -> object:
-        return sheet.box(x, y, lines, role, width=42)
-
-    primer = part(50, 5.5, "0 Primer, if you need it")
-    start = part(50, 24, "1 Disclosure\n2 The Laplace mechanism\n3 Composition", "good")
-    central = part(25, 48, "4 A grade histogram\n5 Class statistics")
-    local = part(75, 52, "6 Randomized response\n7 Frequency oracles\n8 RAPPOR\n9 Heavy hitters")
-    models = part(25, 74, "12 Naive Bayes\n13 Random forests\n14 DP-SGD\n15 Membership")
-    tables = part(75, 77, "10 Maximum entropy\n11 CALM")
-    practice = part(75, 101, "16 Auditing\n17 Synthetic data\n18 Federated learning")
-    work = "19 Your gradebook\n20 Report cards\n21 Logs, dashboards\n22 Regression\n23 Law, policy"
-    own = part(25, 104, work, "good")
-    sharper = part(75, 124, "24 Accounting\n25 Sensitivity")
-    steps = [(primer, start), (start, central), (start, local), (central, models), (local, tables)]
-    for before, after in [*steps, (tables, practice), (models, practice), (practice, sharper)]:
-        sheet.arrow(before, after)
-    sheet.ax.plot([4, 1, 1], [48, 48, 104], color=ROLES["public"], linewidth=1.8)
-    sheet.arrow((0.6, 104), own)
-    return sheet
-
-
-PICTURES = {"idea": idea, "map": chapter_map}
+PICTURES = {"idea": idea}
 
 
 class Picture(SphinxDirective):

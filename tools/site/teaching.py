@@ -1,4 +1,4 @@
-"""Give a chapter's captions, definitions and questions their look on the site.
+"""Give a chapter's captions, definitions, theorems and questions their look on the site.
 
 They are plain Markdown, so that they read well in Colab. Each is known by its opening bold words.
 """
@@ -11,7 +11,12 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 CAPTION = re.compile(r"Figure (\d+\.\d+|[A-Z])\.")
-BOXES = {"Definition": "definition-box", "Quick question": "question-box", "Caution": "caution-box"}
+BOXES = {
+    "Definition": "definition-box",
+    "Theorem": "theorem-box",
+    "Quick question": "question-box",
+    "Caution": "caution-box",
+}
 
 
 def opening(paragraph: nodes.Node) -> str:

@@ -36,7 +36,6 @@ BOOK = "Differential Privacy for Educational Data"
 LENGTH, EXAMPLE_LENGTH = 56, 6
 SEEDED = "Seeds are for examples. A real release passes no seed and no generator."
 _SEED = re.compile(r"(default_rng|RandomState)\([^)]|\b(random_state|seed)=(?!None)|\brng\b")
-_SKIPPED = re.compile(r"\(optional\)$|^References$")
 _EXAMPLE = re.compile(r"by hand|\bfive\b", re.IGNORECASE)
 _CAPTION = re.compile(r"Figure \d+\.\d+\.")
 _EXERCISE = re.compile(r"(\d+)\. (.*?)\.?")
@@ -47,8 +46,8 @@ _NOISE = re.compile(r"\bmake (it|this|them) private\b|\bsensitivity\b.*\bnoise\b
 _FOLLOWS = re.compile(r"It says|They agree|That (matches|is)\b|Both give")
 #: The kinds of block that a paragraph leads up to.
 _LED = ("step", "formula", "table", "list", "quotation")
-_DEFINITION = "Definition:"
-_OBJECTIVES = "After this chapter"
+#: The boxes that get a slide of their own, with their opening words as its title.
+_STATEMENTS = ("Definition:", "Theorem:")
 
 
 class Rank(IntEnum):
@@ -94,7 +93,7 @@ def plan(blocks: list[Block]) -> list[Slide]:
     """Return the slides of a chapter."""
     starts = [n for n, b in enumerate(blocks) if isinstance(b, Heading) and b.level <= 2]
     front, *sections = (blocks[a:b] for a, b in zip(starts, [*starts[1:], None], strict=True))
-    sections = [one for one in sections if not _SKIPPED.search(one[0].words.text)]
+    sections = [one for one in sections if one[0].words.text != "References"]
     opening, closing, ideas = _opening(front), [], []
     for heading, *body in sections:
         if heading.words.text == "Summary":
@@ -137,18 +136,15 @@ def _opens(block: Block | None) -> str:
 
 
 def _opening(front: list[Block]) -> list[Slide]:
-    """Return the title, the story, the objectives and any caution that comes with them."""
+    """Return the title, the story and any caution that comes with them."""
     heading, *body = front
-    at = next((n for n, block in enumerate(body) if _opens(block).startswith(_OBJECTIVES)), None)
-    if at is None:
-        raise ValueError(f"it has no list that follows **{_OBJECTIVES} you will be able to:**")
-    story, aims = flat(body[:at]), flat(body[at + 1 : at + 2])
-    end = next((n for n, block in enumerate(body) if n > at and _is(block, "cell")), len(body))
+    end = next((n for n, block in enumerate(body) if not isinstance(block, Paragraph)), len(body))
+    # The last paragraph gives the time and the homework.
+    *story, practical = flat(body[:end])
     credit = [plain(BOOK), plain("Text under CC BY 4.0, code under the MIT license")]
-    slides = [Slide("Title", heading.words, credit, flat(body[at + 2 : end]) or story)]
+    slides = [Slide("Title", heading.words, credit, [practical])]
     slides += _slides("Content", plain("The story"), story, story, 24)
-    slides += _slides("Content", plain("You will be able to"), aims, [body[at], *aims], 20)
-    for idea in _ideas(heading.words, body[at + 2 :]):
+    for idea in _ideas(heading.words, body[end:]):
         if idea.kind in ("definition", "caution"):
             slides += _show(idea)
             slides[-1].notes, slides[-1].footer = idea.prose, ""
@@ -164,7 +160,9 @@ def _exercises(body: list[Block]) -> list[Slide]:
         fold = next((n for n, block in enumerate(rest) if _is(block, "answer")), len(rest))
         task = [first.after(len(first.opening)), *flat(rest[:fold])]
         title = plain(_EXERCISE.fullmatch(first.opening).expand(r"Exercise \1: \2"))
-        slides += _slides("Question", title, task, [plain("Solution:"), *flat(rest[fold:])])
+        slides += _slides(
+            "Question", title, task, [plain("Hint and solution:"), *flat(rest[fold:])]
+        )
     return slides
 
 
@@ -175,7 +173,7 @@ def _kind(block: Block | None) -> str:
             return "question"
         if words.startswith("Caution"):
             return "caution"
-        return "definition" if words.startswith(_DEFINITION) else "quotation"
+        return "definition" if words.startswith(_STATEMENTS) else "quotation"
     if _is(block, "cell"):
         if any(isinstance(part, Picture) for part in block.parts):
             return "figure"
@@ -194,8 +192,6 @@ def _ideas(section: Paragraph, body: list[Block]) -> list[Idea]:
     for block, following in zip(body, [*body[1:], None], strict=False):
         if isinstance(block, Heading):
             heading, last = block.words, None
-            continue
-        if _SKIPPED.search(heading.text):
             continue
         kind, before = _kind(block), last.kind if last else ""
         leads = _kind(following) in (*_LED, "machinery")
@@ -242,7 +238,7 @@ def _illustrates(idea: Idea, block: Block, leads: bool) -> bool:
         return False
     if _kind(block) != "prose" or leads or block.opening:
         return False
-    term = idea.blocks[-1].parts[0].opening.removeprefix(_DEFINITION).strip(" .").lower()
+    term = idea.blocks[-1].parts[0].opening.partition(":")[2].strip(" .").lower()
     fits = fitting.arrange([*idea.parts, block], 24)
     return term.split()[-1].removesuffix("s") in block.text.lower() and bool(fits)
 
@@ -251,7 +247,9 @@ def _rank(sections: list[list[Idea]]) -> None:
     for ideas in sections:
         for idea in ideas:
             idea.rank = _own_rank(idea)
-    for idea in _example(sections):
+    # A chapter's last paragraph answers its question.
+    answer = [idea for ideas in sections[-1:] for idea in ideas[-1:] if idea.kind == "prose"]
+    for idea in _example(sections) + answer:
         idea.rank = Rank.ALWAYS
     for ideas in sections:
         for n, idea in enumerate(ideas):
@@ -319,13 +317,11 @@ def _own_rank(idea: Idea) -> Rank:
     if "neighbors" in stressed:
         return Rank.ALWAYS
     argues = re.search(r"(?i)why .*(private|works)", f"{idea.heading.text} {text[:30]}")
-    concludes = "MOOC" in idea.section.text and ("mistake" in text or "MOOC" in text or stressed)
-    if idea.kind in ("formula", "table", "quotation") or ((argues or concludes) and idea.prose):
+    if idea.kind in ("formula", "table", "quotation") or (argues and idea.prose):
         return Rank.CORE
-    if re.search(r"next cell|folded", text):
+    if idea.kind == "answer" or re.search(r"next cell|folded", text):
         return Rank.NOTES
-    library = idea.kind == "step" and "library" in idea.heading.text
-    if library or idea.kind == "list" or (idea.kind == "prose" and stressed):
+    if idea.kind in ("step", "list") or (idea.kind == "prose" and stressed):
         return Rank.OUTLINE
     return Rank.NOTES
 
