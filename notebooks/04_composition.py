@@ -10,32 +10,23 @@
 # ---
 
 # %% [markdown]
-# # 3. Composition
+# # 4. Composition
 #
-# A course has a *dashboard*, a web page of statistics. It shows how many students failed, with
-# Laplace noise at a cautious ε = 0.1. It draws fresh noise each time someone loads the page. A
-# classmate knows that 10 students had failed before Hana (our invented student) took the exam late.
-# He writes a program that reloads the page while he is at lunch. When he comes back, he knows her
-# result.
+# A course has a *dashboard*, a web page of statistics. It shows how many students asked a tutor for
+# help this week, with Laplace noise at a cautious ε = 0.1, and it draws fresh noise whenever someone
+# loads the page. Omar, an invented student, asked for help and told nobody. A classmate knows that
+# exactly 10 others did. He writes a program that reloads the page while he is at lunch, and when he
+# comes back, he knows about Omar.
 #
-# Every one of those answers was differentially private. **What do many private releases reveal
-# together?** The rules that answer this question are called the rules of *composition*.
+# Every one of those answers was differentially private. **What do many private releases cost
+# together?**
 #
-# **After this chapter you will be able to:**
-#
-# - work out the total ε of several releases by hand;
-# - tell which further uses of a release cost nothing;
-# - design a dashboard that reloading can't break;
-# - keep a privacy budget in a ledger, which refuses to overspend;
-# - say what δ means, and when Gaussian noise is better than Laplace noise.
-#
-# This chapter builds on [chapter 2, The Laplace mechanism](02_laplace.ipynb). As there, the privacy
-# unit is one student, and neighbors add or remove one student.
-# [The primer](00_primer.ipynb) reviews odds, logarithms and standard error.
+# *About 90 minutes, with the exercises. You need lessons [2](02_laplace.ipynb) and
+# [3](03_grade_histogram.ipynb). Homework: [assignment 3](../book/assignments.md#assignment-3).*
 
 # %% tags=["setup", "hide-cell"]
 # @title Set-up: run this cell first
-EXTRA_PACKAGES = ["dp-accounting"]
+EXTRA_PACKAGES = []
 REPOSITORY = ""
 
 import importlib.util
@@ -71,88 +62,56 @@ prepare(EXTRA_PACKAGES)
 
 # %%
 import tempfile
-import textwrap
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, plots, stats
-from dputil.budget import format_loss
+from diffprivlib.mechanisms import GaussianAnalytic, Geometric
+from dputil import datasets, plots
+from dputil.budget import BudgetError, Ledger, format_loss
 from dputil.drawing import Drawing
 
 # %% [markdown]
 # ## Averaging the noise away
 #
-# There are two possible worlds. If Hana passed, the true count is still 10, just as if her record
-# were absent. If she failed, the true count is 11. The dashboard adds noise of scale $1/0.1 = 10$.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "One secret count goes through three separate draws of noise, one for each page load. An attacker collects the three noisy answers and averages them."}}
-# @title Code: draw the attack
-sheet = Drawing(height=74)
-secret = sheet.box(50, 7, "true count: 11", "secret")
-thief = sheet.box(50, 64, "the attacker averages\nall the answers", "attack")
-for place, answer in enumerate(["14.2", "3.5", "10.7"]):
-    across = 18 + 32 * place
-    coin = sheet.box(across, 26, "fresh noise", "noise")
-    page = sheet.box(across, 43, f"load {place + 1}: {answer}", "released")
-    sheet.arrow((38 + 12 * place, 11), (across, 22))
-    sheet.arrow(coin, page, role="noise")
-    sheet.arrow((across, 47), (38 + 12 * place, 58), role="attack")
-plt.show()
-
-# %% [markdown]
-# **Figure 3.1.** Every page load has new noise, but the secret behind it stays the same. In an
-# average, the noise cancels and the secret remains.
+# The privacy unit is one student, neighbors add or remove one student, and the dashboard's questions
+# are public. The true count is 11 with Omar and 10 without him, while the noise has scale
+# $1/0.1 = 10$. One answer is therefore almost useless to the attacker.
 #
-# Here is the attack in code. Suppose that Hana failed. We take the mean of 1 page load, then of
-# 100, then of 10,000.
+# But each load has new noise around the same secret. The mean of $k$ independent draws has
+# $1/\sqrt{k}$ times the standard deviation of one, so in a long average the noise cancels and the
+# secret remains.
 
 # %%
-rng = np.random.default_rng(3)  # only so that this page can be tested
-
+rng = np.random.default_rng(4)
 for k in [1, 100, 10_000]:
-    page_loads = 11 + rng.laplace(scale=1 / 0.1, size=k)
-    print(f"Loads: {k:,}. Mean: {page_loads.mean():.1f}")
+    answers = 11 + rng.laplace(scale=10, size=k)
+    print(f"Loads: {k:>6,}. Mean: {answers.mean():.1f}")
 
 # %% [markdown]
-# One answer is so noisy that it can even be negative. But the mean of $k$ independent draws has
-# $1/\sqrt{k}$ times the standard deviation of one draw. So 10,000 loads make the noise 100 times
-# smaller.
-#
-# The attacker says that Hana failed if his mean is above 10.5. How often is he right? We simulate
-# the whole attack 500 times in each world.
+# The attacker guesses "Omar asked" if his mean is above 10.5. How many loads do you think he needs to
+# be nearly sure? We repeat the whole attack many times in each world.
 
-# %% tags=["hide-input"]
-# @title Code: simulate 500 attacks in each world
-loads = np.arange(1, 5_001)
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The mean of the dashboard's answers against the number of page loads, with one band for the world with Omar and one for the world without him. The bands overlap at first, narrow toward 11 and 10, and part after about two thousand loads."}}
+# @title Code: simulate 20,000 attacks in each world
+loads = np.array([1, 100, 150, 200, 300, 500, 700, 1_000, 2_000, 3_000, 5_000])
 
 
-def running_mean(count):
-    answers = count + rng.laplace(scale=1 / 0.1, size=(500, len(loads)))
-    return answers.cumsum(axis=1) / loads
+def means(count):
+    # A sum of Laplace draws is the difference of two gamma draws.
+    up, down = rng.gamma(loads[:, None], 10, (2, len(loads), 20_000))
+    return count + (up - down) / loads[:, None]
 
 
-if_passed, if_failed = running_mean(10), running_mean(11)
-right = 50 * (
-    (if_passed < 10.5).mean(axis=0) + (if_failed > 10.5).mean(axis=0)
-)
-guesses = pd.DataFrame({"% right": right}, index=pd.Index(loads, name="loads"))
-guesses.loc[[1, 100, 1_000, 5_000]].round().astype(int)
-
-# %% [markdown]
-# After one page load, he is right little more than half of the time. After 5,000 loads, he is almost
-# always right.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "The running mean of the dashboard's answers against the number of page loads, with bands for the worlds where Hana passed and failed. The bands overlap at first, narrow toward 10 and 11, and part after about two thousand loads."}}
-# @title Code: draw the attacker's mean
-steps = np.unique(np.geomspace(100, 5_000, 60).round().astype(int))
+absent, present = means(10), means(11)
+right = ((absent < 10.5).mean(axis=1) + (present > 10.5).mean(axis=1)) / 2
+for place in [0, 1, -1]:
+    print(f"Loads: {loads[place]:>5,}. Right guesses: {right[place]:.1%}")
 
 fig, ax = plt.subplots()
-plots.band(
-    ax, steps, if_passed.T[steps - 1], "Hana passed (count 10)", ls="--"
-)
-plots.band(ax, steps, if_failed.T[steps - 1], "Hana failed (count 11)")
+plots.band(ax, loads[1:], absent[1:], "without Omar", ls="--")
+plots.band(ax, loads[1:], present[1:], "with Omar")
 ax.set(xlabel="Page loads", ylabel="Mean of the answers so far", xscale="log")
 ax.xaxis.set_major_formatter("{x:,.0f}")
 ax.legend()
@@ -161,992 +120,414 @@ plt.show()
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert right[0] < 57 and right[-1] > 98
+    assert right[0] < 0.535 and right[-1] > 0.99
 
 # %% [markdown]
-# **Figure 3.2.** In each world, 90% of the attacker's means lie in the shaded band. After 100 loads
-# the two bands overlap, so a mean could come from either world. After 5,000 loads they are apart.
+# **Figure 4.1.** Each band holds the middle 90% of the attacks. After 100 loads a mean could come
+# from either world, but after 5,000 the attacker is almost always right.
 #
-# ## Rule 1: the ε's add up
+# ## The ε's add up
 #
-# Let us follow five page loads by hand. Suppose that they show the five answers in the next cell.
-# For each answer, we ask how many times as likely it is if Hana failed as if she passed.
-#
-# Chapter 2 measured how likely an answer $y$ is by its density,
-# $\frac{1}{2b} e^{-|y - \text{count}|/b}$. Here $b = 10$. We want a ratio of two densities, in
-# which the factor $\frac{1}{2b}$ cancels, so we leave that factor out. The logarithm of the ratio
-# is the answer's privacy loss.
+# To see where the privacy went, we follow four loads by hand. Recall that an answer's privacy loss is
+# the logarithm of a ratio: its density with Omar, divided by its density without him. The answer 14.2
+# is 3.2 away from 11 and 4.2 away from 10, so its ratio is $e^{-0.32}/e^{-0.42} = e^{0.1}$, and its
+# loss is 0.1.
+
 
 # %%
-answers = np.array([14.2, 3.5, 10.7, 25.0, 12.1])
-if_11 = np.exp(-abs(answers - 11) / 10)
-if_10 = np.exp(-abs(answers - 10) / 10)
-evidence = pd.DataFrame({"answer": answers, "ratio": if_11 / if_10})
-evidence["loss"] = np.log(evidence["ratio"])
-evidence.round(3)
+def loss(answer, scale):
+    return (abs(answer - 10) - abs(answer - 11)) / scale
+
+
+losses = loss(np.array([14.2, 3.5, 10.7, 25.0]), scale=10)
+print(losses.round(2), f"Sum: {losses.sum():.2f}")
 
 # %% [markdown]
-# The answer 14.2 is 3.2 away from 11, and 4.2 away from 10. So its ratio is
-# $e^{-0.32}/e^{-0.42} = e^{0.1} = 1.105$, and its loss is 0.1. A positive loss is evidence that
-# Hana failed. The answer 3.5 has a negative loss, so it is evidence that she passed. No single loss
-# is larger in size than ε = 0.1.
+# A positive loss is evidence that Omar asked, and a negative one is evidence that he didn't. Because
+# the draws are independent, their densities multiply, just as two coins both show heads with
+# probability 1/2 × 1/2. The ratios then multiply too, and their logarithms add. These four answers
+# have a total loss of 0.14, and the worst four would have $4 \times 0.1 = 0.4$.
 #
-# The five draws of noise are independent. The chances of independent events multiply: two coins
-# both show heads with probability 1/2 × 1/2. In the same way, the density of all five answers
-# together is the product of their five densities. The ratios therefore multiply, and their
-# logarithms, the losses, add up.
-
-# %%
-print(f"Product of the ratios: {evidence['ratio'].prod():.2f}")
-print(f"Sum of the losses: {evidence['loss'].sum():.2f}")
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    assert evidence["loss"].round(2).tolist() == [0.1, -0.1, 0.04, 0.1, 0.1]
-    assert np.isclose(np.log(evidence["ratio"].prod()), 0.24)
-
-# %% [markdown]
-# These five answers have a total loss of 0.24. In the worst case, every answer has the largest
-# possible loss, and the total is 5 × 0.1 = 0.5. A guarantee must cover the worst case, so five
-# loads have ε = 0.5.
+# The study of several releases together is called **composition**, and this is its first rule.
 #
-# > **Definition: sequential composition.** Several releases about the same students, each with its
-# > own independent noise, are together differentially private with the sum of their ε's.
+# > **Theorem: sequential composition.** Suppose that $k$ releases each draw their own noise, and are
+# > private with $\varepsilon_1, \dots, \varepsilon_k$ for the same privacy unit and neighbors. Together
+# > they are private with
+# >
+# > $$\varepsilon = \varepsilon_1 + \dots + \varepsilon_k .$$
 #
-# $$\varepsilon = \varepsilon_1 + \varepsilon_2 + \dots + \varepsilon_k .$$
+# <details><summary>Proof</summary>
 #
-# For example, a mean made from a noisy sum at ε = 0.3 and a noisy count at ε = 0.2 has ε = 0.5. The
-# rule holds even if you choose each question after seeing the earlier answers. Whichever question
-# you choose, its loss is still at most its ε.
+# The probability of a list of answers is the probability of the first, times that of the second given
+# the first, and so on. Changing to a neighbor multiplies the first factor by at most
+# $e^{\varepsilon_1}$. Once the first answer is given, the second question is the same in both worlds,
+# however it was chosen, so its factor grows by at most $e^{\varepsilon_2}$. The whole product grows by
+# at most $e^{\varepsilon_1 + \dots + \varepsilon_k}$.
 #
-# So the dashboard never broke its guarantee. Its total ε grew by 0.1 with every load. After 5,000
-# loads the total was 500, which promises nothing.
+# </details>
 #
-# Because ε adds up like money, we say that a release *spends* ε, or *costs* ε.
+# The rule holds even if you choose each question after seeing the earlier answers. Omar's dashboard
+# never broke its promise, then. Its total grew by 0.1 with every load, and after 5,000 loads it was
+# 500, which promises nothing. Because ε adds up like money, we say that a release *spends* it.
 #
 # > **Definition: privacy budget.** The total ε that you allow for all releases about the same
 # > students.
 #
-# With a budget of 1, one count can have noise of scale 1. Four counts get ε = 0.25 each, so each
-# needs noise of scale 4. Could you ask one question four times, and take the mean? That divides the
-# noise by $\sqrt{4} = 2$. It starts four times as large, so it ends twice as large. It is better to
-# ask once, with the whole budget.
+# The repair is to draw the noise once and store the answer. Showing a stored answer again is
+# post-processing, so reloading costs nothing, and only a *refresh* with new noise spends ε.
 #
-# ## Rule 2: post-processing is free
-#
-# > **Definition: post-processing.** Computing something from a private release, without looking at
-# > the data again. The result is at least as private as the release.
-#
-# The reason is simple. The attacker already has the release, so he could do the same computation
-# himself. You may round a release, draw it, turn its counts into percentages, or fit a line to it.
-# None of that spends any ε.
-#
-# You may also show a release twice. That suggests a repair for the dashboard: draw the noise once,
-# store the answer, and show everyone the stored answer. Reloading then teaches the attacker nothing
-# new.
-#
-# ### When may the stored answer be refreshed?
-#
-# The true count changes during the term, so the stored answer must sometimes be replaced. The plain
-# way is to refresh it whenever the true count changes. That seems to spend as little as possible.
-# This function takes the true count on each day, and returns what the dashboard shows on each day.
-
-
-# %%
-def refresh_on_change(counts):
-    shown = []
-    for day, count in enumerate(counts):
-        if day == 0 or count != counts[day - 1]:
-            stored = count + rng.laplace(scale=1 / 0.1)
-        shown.append(stored)
-    return shown
-
-
-# %% [markdown]
-# Hana's exam is graded on Wednesday. Here is one week of the dashboard in each world.
-
-# %%
-DAYS = ["Mon", "Tue", "Wed", "Thu", "Fri"]
-worlds = {"passed": [10, 10, 10, 10, 10], "failed": [10, 10, 11, 11, 11]}
-week = {name: refresh_on_change(counts) for name, counts in worlds.items()}
-pd.DataFrame(week, index=DAYS).round(1)
-
-# %% [markdown]
-# These numbers are far from 10 and 11, because the noise has scale 10. But the attacker doesn't
-# need to read them. He only checks whether the number *changed* on Wednesday. It changes if Hana
-# failed, and never if she passed. The test `count != counts[day - 1]` looks at the true data with
-# no noise, and everyone can see its result. No finite ε covers that.
-#
-# The right way is to fix the days of refreshing in advance. On those days the dashboard draws new
-# noise, whether or not the count has changed. Ours refreshes on day 0 and day 3, which are Monday
-# and Thursday.
-
-
-# %%
-def refresh_on_schedule(counts):
-    shown = []
-    for day, count in enumerate(counts):
-        if day in (0, 3):
-            stored = count + rng.laplace(scale=1 / 0.1)
-        shown.append(stored)
-    return shown
-
-
-# %% [markdown]
-# Here is the same week with the schedule.
-
-# %%
-week = {name: refresh_on_schedule(counts) for name, counts in worlds.items()}
-pd.DataFrame(week, index=DAYS).round(1)
-
-# %% [markdown]
-# Now the number changes on Thursday in both worlds, so the change says nothing about Hana. We try
-# the attack on 1,000 weeks in each world. The attacker says "she failed" if Friday's number differs
-# from Tuesday's.
-
-# %% tags=["hide-input"]
-# @title Code: attack both dashboards
-dashboards = {
-    "on change": refresh_on_change,
-    "on schedule": refresh_on_schedule,
-}
-caught = {}
-for label, dashboard in dashboards.items():
-    correct = []
-    for world, true_counts in worlds.items():
-        for _ in range(1_000):
-            seen = dashboard(true_counts)
-            correct.append((seen[4] != seen[1]) == (world == "failed"))
-    caught[label] = np.mean(correct)
-    print(f"Refresh {label}: right {caught[label]:.0%}")
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    assert caught == {"on change": 1, "on schedule": 0.5}
-
-# %% [markdown]
-# Against the schedule, this attack is no better than a coin toss. Rule 1 limits every other attack
-# too. Two refreshes cost 2 × 0.1 = 0.2, however often the page is loaded.
-#
-# > **Caution.** Refresh a stored answer on a schedule that is fixed in advance, and never because
-# > the data changed. Pay ε for every refresh, even when the true count is the same. The same goes
-# > for a "last updated" time or an alert: if the data decides when it appears, it leaks.
-#
-# > **Quick question.** The dashboard refreshes every Monday for 15 weeks, at ε = 0.1. Students load
-# > it 40,000 times. The true count changes in only 3 of the weeks. What is the total ε?
+# > **Quick question.** To save budget, a developer refreshes the stored answer only when the true
+# > count changes. Why is that not private?
 #
 # <details><summary>Answer</summary>
 #
-# It is 15 × 0.1 = 1.5. Each refresh is a release, whether or not the count changed. The page loads
-# show stored answers, so they are post-processing.
+# The attacker can ignore the number and watch *when* it changes. If it changes just after Omar leaves
+# the room, someone has asked a tutor, and no noise hides that. Fix the schedule in advance, and pay for
+# every refresh, even when the true count is the same.
 #
 # </details>
 #
-# ## Rule 3: separate groups share one cost
+# Costs also add up across students who share a secret. If a team of four gets one grade, removing the
+# team takes four steps from neighbor to neighbor, and each step can multiply a probability by
+# $e^\varepsilon$. In general, ε for one student gives $k\varepsilon$ for $k$ students together, a rule
+# called **group privacy**.
 #
-# Here are five invented students in a course that is taught in two groups, called *sections*. We
-# want to release the number who failed in each section.
-
-# %%
-five = pd.DataFrame(index=["Aiko", "Ben", "Chen", "Dara", "Hana"])
-five["section"] = ["morning", "morning", "morning", "evening", "evening"]
-five["failed"] = [0, 1, 0, 0, 1]
-five
-
-# %% [markdown]
-# We count the failures in each section, with Hana and without her. The call `reindex` gives one
-# count for each name on our public list, with 0 for an empty section. Without that call, a
-# section's row would vanish when its last student left, and no noise could hide that.
-
-
-# %%
-def failures(table):
-    found = table.groupby("section")["failed"].sum()
-    return found.reindex(["morning", "evening"], fill_value=0)
-
-
-without_hana = five.drop("Hana")
-pd.DataFrame({"with": failures(five), "without": failures(without_hana)})
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    assert (failures(five) - failures(without_hana)).tolist() == [0, 1]
-
-# %% [markdown]
-# The morning count is the same with Hana and without her. So the morning release has a privacy loss
-# of 0 for her, and only the evening release costs her anything. In the same way, every other student
-# affects only one release. If each release has ε = 0.5, the two together still have ε = 0.5.
+# ## Separate groups share one cost
 #
-# > **Definition: parallel composition.** Groups are *disjoint* if no student is in two of them.
-# > Releases about disjoint groups together cost only the largest of their ε's, when neighbors add or
-# > remove one student.
+# Suppose that the course is taught in a morning section and an evening section, and the dashboard
+# shows a count for each. That is two releases, but does Omar pay twice?
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Above, the same five students feed two releases at epsilon 0.5, for a total of 1. Below, three students feed one release and the other two feed another, for a total of 0.5."}}
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Above, the same five students feed two releases at epsilon 0.1, for a total of 0.2. Below, three students feed the morning release, and two, including Omar, feed the evening release, for a total of 0.1."}}
 # @title Code: draw the two kinds of composition
+names = ["Aiko", "Ben", "Chen", "Dara", "Omar"]
 sheet = Drawing(height=101)
-sheet.text(50, 4, "Sequential: 0.5 + 0.5 = 1", bold=True)
+sheet.text(50, 4, "Same students: 0.1 + 0.1 = 0.2", bold=True)
 sheet.region(50, 18, 94, 19, "")
-for place, name in enumerate(five.index):
+for place, name in enumerate(names):
     sheet.student(14 + 18 * place, 15, name)
-for across, words in [(26, "failed math"), (74, "failed reading")]:
-    made = sheet.box(across, 41, f"{words}\nε = 0.5", "released", width=34)
-    sheet.arrow((25 + across / 2, 27.5), (across, 35), role="noise")
+for x, words in [(26, "week 1"), (74, "week 2")]:
+    sheet.box(x, 41, f"{words}\nε = 0.1", "released", width=34)
+    sheet.arrow((25 + x / 2, 27.5), (x, 35), role="noise")
 
-sheet.text(50, 56, "Parallel: the larger ε, 0.5", bold=True)
+sheet.text(50, 56, "Separate groups: 0.1 in all", bold=True)
 sheet.region(30.5, 70, 55, 19, "")
 sheet.region(79, 70, 36, 19, "")
-for across, name in zip([13, 30.5, 48, 70, 88], five.index, strict=True):
-    sheet.student(across, 67, name)
-for across, words in [(30.5, "failed, morning"), (79, "failed, evening")]:
-    made = sheet.box(across, 93, f"{words}\nε = 0.5", "released", width=34)
-    sheet.arrow((across, 79.5), made, role="noise")
+for x, name in zip([13, 30.5, 48, 70, 88], names, strict=True):
+    sheet.student(x, 67, name)
+for x, words in [(30.5, "morning"), (79, "evening")]:
+    made = sheet.box(x, 93, f"{words}\nε = 0.1", "released", width=34)
+    sheet.arrow((x, 79.5), made, role="noise")
 plt.show()
 
 # %% [markdown]
-# **Figure 3.3.** Follow Hana's record. In the upper half it reaches both releases, so their ε's add
-# up. In the lower half it reaches only one.
+# **Figure 4.2.** Follow Omar's record. Above, it reaches both releases, and below it reaches only one.
 #
-# Parallel composition has three conditions.
+# He pays once. The morning count is the same with him and without him, so its privacy loss is 0, and
+# every other student also affects just one count. The bars of lesson 3's histogram shared one ε for
+# the same reason.
 #
-# 1. The list of groups is public.
-# 2. A student's group depends only on her own record. "The top ten" is not such a group, because
-#    adding one student can push another student out of it.
-# 3. No student can be in two groups.
+# > **Theorem: parallel composition.** Divide the students among a public list of groups, so that each
+# > is in at most one group, decided by her own record alone. With add/remove neighbors, one release
+# > from each group, each with its own noise, costs only the largest of their ε's in all.
 #
-# The third condition is easy to get wrong. Are the courses of OULAD, the public Open University data
-# set, disjoint?
-
-# %%
-registrations = datasets.load_oulad_students()
-courses_taken = registrations.groupby("id_student").size()
-print(f"Students: {len(courses_taken):,}")
-print(f"In more than one course: {(courses_taken > 1).sum():,}")
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    if registrations.attrs["source"] == "real":
-        assert (courses_taken > 1).sum() > 3_000
-
-# %% [markdown]
-# They are not. If every course publishes at ε, the cost for a student in three courses is 3ε. To
-# limit the cost, fix a largest number of courses in advance, such as two. Keep only each student's
-# first two courses, and drop her other records. If every course then publishes at ε = 0.5, the
-# total for any student is at most 2 × 0.5 = 1.
-#
-# ## Rule 4: a shared secret is less protected
-#
-# Sometimes several students share one secret. For example, a project team of four gets a single
-# grade. Remove the four students one at a time. Each step goes from a data set to a neighbor, so it
-# can multiply a probability by $e^\varepsilon$. The four steps together can multiply it by
-# $e^{4\varepsilon}$. So a release at ε = 0.5 protects the team's secret only with ε = 2, which is a
-# much weaker promise.
-#
-# > **Definition: group privacy.** A mechanism that protects one student with ε protects any $k$
-# > students together with $k\varepsilon$.
-#
-# The same steps give two useful conversions.
-#
-# - **From add/remove to replace.** To replace Hana's record, remove it and then add the new one.
-#   That is two steps. So ε for add/remove neighbors gives 2ε for replace neighbors.
-# - **From rows to students.** If ε protects one *row* of a log, then a student with $k$ rows has
-#   the weaker promise $k\varepsilon$.
-#
-# There is no conversion from replace to add/remove. A release for replace neighbors treats the
-# number of students as public, and may show it exactly. It then can't hide that a student was added.
-#
-# Replace neighbors also need care in rule 3. A changed record can leave one group and join another.
-# That is a removal from one release and an addition to a second, so both must be private for
-# add/remove neighbors, and both ε's count. If a change can never move a student out of her group,
-# rule 3 holds as it is.
-#
-# ### Testing the four rules
-#
-# A rule gives an upper limit on the true ε. The audit of chapter 2 gives a lower limit. If the two
-# are close, we know the true ε well. The table has a row for one count, and then a row for each
-# rule. Every noisy count uses ε = 0.5. The audits are rounded down.
-
-# %% tags=["hide-input"]
-# @title Code: audit five releases
-from dputil.audit import epsilon_lower_bound
-
-
-def noisy(count):
-    return count + rng.laplace(scale=1 / 0.5)
-
-
-# A data set is the number of failures in each of two sections.
-cases = {  # the release, the other data set, and the ε that the rules give
-    "one count": (lambda d: noisy(d[0]), [11, 7], 0.5),
-    "1. asked twice": (lambda d: [noisy(d[0]), noisy(d[0])], [11, 7], 1.0),
-    "2. rounded": (lambda d: round(noisy(d[0])), [11, 7], 0.5),
-    "3. two sections": (lambda d: [noisy(d[0]), noisy(d[1])], [11, 7], 0.5),
-    "4. team of four": (lambda d: noisy(d[0]), [14, 7], 2.0),
-}
-audits = pd.DataFrame(
-    index=list(cases), columns=["rule", "audit"], dtype=float
-)
-for label, (release, other, rule) in cases.items():
-    bound = epsilon_lower_bound(
-        release, [10, 7], other, trials=20_000, confidence=0.99
-    )
-    audits.loc[label] = rule, bound
-audits.map(format_loss, decimals=2, limit=True)
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    assert (audits["audit"] / audits["rule"]).between(0.75, 1).all()
-
-# %% [markdown]
-# In each row, the audit comes close to the rule. So the rules don't overstate the costs by much: an
-# attacker really can learn about that much.
-#
-# > **Quick question.** The morning section releases a count at ε = 0.3, and the evening section at
-# > ε = 0.2. The school then releases a count for both sections together at ε = 0.4. What is the
-# > total? What is it for replace neighbors?
-#
-# <details><summary>Answer</summary>
-#
-# The sections are disjoint, so their two releases cost the larger ε, 0.3. The school's count is
-# about the same students, so it adds 0.4. The total is 0.7. Doubling gives a guarantee of 1.4 for
-# replace neighbors.
-#
-# </details>
-#
-# ## A term's budget
-#
-# Now let us plan a term for a cohort of 1,000. We use a public data set, *Students Performance in
-# Exams*. It holds the math, reading and writing scores of 1,000 **fictional** students. The school
-# allows ε = 1 in all.
-#
-# > **Definition: accountant.** Code that keeps the running total of the privacy that releases have
-# > spent.
-#
-# The diffprivlib library has an accountant, which refuses a release that would exceed the budget. A
-# budget has a second number, δ (delta), which the end of this chapter explains. Until then δ is
-# always 0, and you can ignore it. The name `state` holds a seeded random generator, of the kind
-# that diffprivlib accepts.
-
-# %%
-import diffprivlib
-
-exams = datasets.load_exam_scores()
-accountant = diffprivlib.BudgetAccountant(epsilon=1.0, delta=0)
-state = np.random.RandomState(3)  # only so that this page can be tested
-
-# %% [markdown]
-# We want to count the students in four public ranges of scores. The library's `histogram` does
-# that, and adds whole-number noise to each count. The ranges are disjoint groups, so by rule 3 the
-# four counts together cost one ε. It returns the counts and the edges of the ranges, and we keep
-# only the counts.
-
-
-# %%
-def publish(scores, epsilon, keeper=None):
-    edges = [0, 40, 60, 80, 100]
-    counts, edges = diffprivlib.tools.histogram(
-        scores, epsilon, edges, (0, 100), random_state=state, accountant=keeper
-    )
-    return pd.Series(counts, index=["0–39", "40–59", "60–79", "80–100"])
-
-
-# %% [markdown]
-# > **Caution.** This page passes `state` and `rng` so that it can be tested. For a real release,
-# > pass nothing: no seed and no generator.
-#
-# We publish such counts for three subjects, at ε = 0.25 each. The same students took all three
-# exams, so by rule 1 the three costs add up. We pass the accountant as `keeper`. Its `total()`
-# gives the ε and the δ spent so far, and `[0]` picks the ε.
-
-# %%
-report = pd.DataFrame()
-for subject in ["math", "reading", "writing"]:
-    report[subject] = publish(exams[f"{subject}_score"], 0.25, accountant)
-print(f"Spent: {accountant.total()[0]:.2f}")
-report
-
-# %% [markdown]
-# The report has spent 3 × 0.25 = 0.75. Its counts are noisy, so a column need not add up to 1,000.
-#
-# Two more requests arrive. The head of the school wants the share of students who scored 60 or more
-# in math. We can compute that from the report, so by rule 2 it is free.
-
-# %%
-share = report["math"][["60–79", "80–100"]].sum() / report["math"].sum()
-print(f"Scored 60 or more in math: {share:.0%}")
-
-# %% [markdown]
-# A committee wants the same four counts for each student's average over the three subjects, at
-# ε = 0.5. That needs the data again, and only 0.25 of the budget is left.
-
-# %%
-averages = exams[["math_score", "reading_score", "writing_score"]].mean(axis=1)
-try:
-    publish(averages, 0.5, accountant)
-except diffprivlib.utils.BudgetError:
-    print(f"Refused. Left: {accountant.remaining()[0]:.2f}")
-
-# %% [markdown]
-# The accountant refused the release, as it should.
-#
-# ### What the accountant doesn't see
-#
-# The committee now asks another analyst, who uses this book's library, `dputil`. Its function
-# `stats.mean_interval` releases a noisy mean.
-# ([Chapter 5, Class statistics](05_class_statistics.ipynb) explains how. Here we need only its
-# cost.) We give it the scores, an ε of 0.5 and the public bounds. The line
-# `with accountant:` asks diffprivlib to *charge* every release inside that block to the accountant.
-# To charge a release is to add its cost to the total.
-
-# %%
-with accountant:
-    mean = stats.mean_interval(averages, 0.5, (0, 100), rng=rng)
-print(f"Released mean: {mean.estimate:.1f}")
-print(f"The accountant's total: {accountant.total()[0]:.2f}")
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    assert accountant.total()[0] == 0.75 and len(accountant) == 3
-    assert abs(share - (exams["math_score"] >= 60).mean()) < 0.03
-    assert accountant.total()[0] + mean.guarantee.epsilon == 1.25
-
-# %% [markdown]
-# Nothing was refused, and the accountant still says 0.75. The true total is 0.75 + 0.5 = 1.25, so
-# the school has broken its promise without any warning.
-#
-# > **Caution.** The accountant of diffprivlib sees nothing that `dputil` spends. It doesn't even see
-# > diffprivlib's own `Laplace` and `Geometric`, which chapter 2 used. It also forgets everything
-# > when the notebook restarts. Don't use it as your record of a budget.
+# Check the conditions before you use it. Courses are not separate groups, because a student can take
+# three of them and pay three times. "The top ten" and "the rest" fail too, since adding one student
+# can push another from one group into the other.
 #
 # ## Keeping a ledger
 #
-# > **Definition: ledger.** A file that holds a privacy budget, and lists every release that has been
-# > charged to it.
+# Our school sets a budget of 0.9 for a year of 36 weeks, which allows $0.9/36 = 0.025$ for each weekly
+# refresh. Someone has to keep the total, and it must survive when a notebook restarts. In `dputil`,
+# this book's library, a **ledger** is a file that holds the budget and lists what has been spent.
 #
-# A ledger is *started* once, with a file and a budget. For real students, that is this line:
-#
-# `Ledger.start("<lasting folder>/cohort.json", epsilon=1.0)`
-#
-# Every later notebook only *opens* it, with `Ledger(path)`, where `path` names the same file.
-# Starting it twice is an error, and so is opening a file that isn't there. So a moved file doesn't
-# become a new budget.
-#
-# > **Caution.** **Keep a real ledger in a lasting folder**, and back it up. Everyone who publishes
-# > about these students must use that same file. Colab deletes its own files, so keep a real ledger
-# > elsewhere. A new file doesn't give the students their privacy back.
-#
-# Our students are fictional, so we may run their term again from zero, as a *rehearsal*. We keep its
-# ledger in a temporary folder. Only a rehearsal ledger accepts a release with a seed.
-
-# %%
-from dputil.budget import BudgetError, Ledger
-
-folder = Path(tempfile.mkdtemp())
-path = folder / "rehearsal.json"
-ledger = Ledger.start(path, epsilon=1.0, rehearsal=True)
-print("Left:", format_loss(ledger.remaining.epsilon, limit=True))
-
-# %% [markdown]
-# The budget is for add/remove neighbors, which are the default. We print what is left rounded down,
-# and what is spent rounded up.
-#
-# ### A release made with dputil
-#
-# Pass the ledger as `ledger=`. The function charges the ledger first, and only then draws the noise.
-# We release the mean math score at ε = 0.25. The result states its own guarantee, and we print it
-# in short lines. Because we passed `rng`, the guarantee warns that this result is not for release.
-
-# %%
-math_mean = stats.mean_interval(
-    exams["math_score"], 0.25, (0, 100), rng=rng, ledger=ledger
-)
-print(f"Released mean: {math_mean.estimate:.1f}")
-print(textwrap.fill(str(math_mean.guarantee), 44))
-print("Spent:", format_loss(ledger.spent.epsilon))
-
-# %% [markdown]
-# The ledger has charged 0.25. The guarantee says "row", because the function sees only scores, and
-# can't check whose they are. Each of our students has one row, so it protects a student. (It
-# mentions a list of groups, because the library can also release a mean for each of several groups.)
-#
-# **This is the function to copy for a real release.** It opens a ledger that was started earlier,
-# and it passes no seed and no generator.
+# You start it once, with `Ledger.start("<lasting folder>/course.json", 0.9)`. After that, every
+# release opens the file and pays *before* it draws any noise.
 
 
 # %%
-def release_mean(scores, epsilon, path):
-    return stats.mean_interval(scores, epsilon, (0, 100), ledger=Ledger(path))
+def refresh(count, path):
+    ledger = Ledger(path)
+    ledger.charge("weekly count", epsilon=0.025, neighbors="add/remove")
+    return Geometric(epsilon=0.025, sensitivity=1).randomise(count)
 
 
 # %% [markdown]
-# ### A release made with another library
-#
-# The ledger can't see other libraries, so you must tell it. Call `charge` *before* you make the
-# release. If the cost doesn't fit in the budget, `charge` raises an error, and the next line never
-# runs. You must give the right ε and neighbors yourself, because the ledger can't check them.
+# We rehearse with a temporary file, and try one week too many.
 
 # %%
-ledger.charge("reading counts", epsilon=0.25, neighbors="add/remove")
-reading_counts = publish(exams["reading_score"], 0.25)
-print("Spent:", format_loss(ledger.spent.epsilon))
-
-# %% [markdown]
-# The ledger always adds, and knows nothing of rule 3. If several add/remove releases are about
-# disjoint groups, as the four counts of `histogram` are, charge the largest of their ε's once.
-#
-# Some releases were published before anyone told the ledger. Suppose that our dashboard was about
-# this cohort, and made its two refreshes. It is too late to refuse them, so we enter them with
-# `record`. Unlike `charge`, it enters a cost even if the cost is over the budget, and then warns
-# you. The ledger now lists three entries.
-
-# %%
-ledger.record("dashboard", epsilon=0.2, neighbors="add/remove")
-print("Spent:", format_loss(ledger.spent.epsilon))
-ledger.entries[["what", "epsilon"]]
-
-# %% [markdown]
-# ### A refused release
-#
-# The committee again asks for its mean at ε = 0.5. Only 0.3 is left.
-
-# %%
+path = Path(tempfile.mkdtemp()) / "rehearsal.json"
+Ledger.start(path, epsilon=0.9, rehearsal=True)
 try:
-    release_mean(averages, 0.5, path)
-except BudgetError as error:
-    print(textwrap.fill(str(error), 44))
-print("Spent:", format_loss(ledger.spent.epsilon))
-
-# %% [markdown]
-# This time the release is refused. No noise was drawn, nothing was released, and nothing was
-# charged. The refusal depends only on the ε's and not on the scores, so it leaks nothing. The
-# committee can have a noisier answer at ε = 0.3, or no answer.
-#
-# The total is in the file. Next week, another notebook can open the same path and continue from it.
-
-# %%
-next_week = Ledger(path)
-print("Left:", format_loss(next_week.remaining.epsilon, limit=True))
-
-# %% [markdown]
-# ### The two kinds of neighbors
-#
-# You may add ε's only if they are for the same kind of neighbors. The ledger applies the conversions
-# of rule 4. A release for replace neighbors makes no promise about adding or removing a student. So
-# our add/remove ledger refuses such a release, even though its ε = 0.1 would fit.
-
-# %%
-try:
-    stats.mean_interval(
-        averages, 0.1, (0, 100), neighbors="replace", ledger=ledger
-    )
-except BudgetError as error:
-    print(textwrap.fill(str(error), 44))
-
-# %% [markdown]
-# Don't get around this by starting a replace ledger beside the first. Two ledgers for the same
-# students would let you spend two budgets. But a school whose list of students is public can keep a
-# replace ledger from the start. Such a ledger accepts both kinds of release, but it charges an
-# add/remove release twice its ε.
-
-# %%
-other = Ledger.start(
-    folder / "another_school.json", 1.0, neighbors="replace", rehearsal=True
-)
-for kind in ["replace", "add/remove"]:
-    stats.mean_interval(averages, 0.1, (0, 100), neighbors=kind, ledger=other)
-    print(f"After 0.1 for {kind}: {format_loss(other.spent.epsilon)} spent")
+    stored = [refresh(11, path) for week in range(37)]
+except BudgetError:
+    print(f"Refused after {len(Ledger(path).entries)} releases")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert len(ledger.entries) == len(next_week.entries) == 3
-    assert np.isclose(ledger.spent.epsilon, 0.7)
-    assert np.isclose(next_week.remaining.epsilon, 0.3)
-    assert np.isclose(other.spent.epsilon, 0.3)
-    kept = Ledger.start(folder / "check.json", epsilon=1.0)
-    assert not release_mean(averages, 0.5, kept.path).guarantee.seeded
-    assert kept.spent.epsilon == 0.5
+    assert losses.round(2).tolist() == [0.1, -0.1, 0.04, 0.1]
+    assert len(Ledger(path).entries) == 36
 
 # %% [markdown]
-# The first release cost 0.1, and the second cost 0.2. Choose one kind of neighbors for a group of
-# students, and keep one ledger for them.
+# The ledger refused week 37 before any noise was drawn. It sees only what you charge to it, and it
+# always adds, so for separate groups you charge their largest ε once. The releases of `dputil` itself
+# pay when you pass them `ledger=`, as [its reference](../book/api/budget.md) shows.
 #
-# A new term doesn't start a student's total again from zero. Her guarantee is the sum over every
-# release that has ever used her records.
+# ## Most losses cancel
 #
-# ## A small allowance: δ
-#
-# The next two sections make a budget last for many releases. Chapters 4 and 5 don't use them, but
-# [chapter 14, Neural networks with DP-SGD](14_dp_sgd.ipynb) does.
-#
-# Adding ε's prepares for the worst case, in which every answer has the largest possible loss. Among
-# our five page loads, one already had a negative loss. Over hundreds of releases, the worst case is
-# extremely unlikely. We can promise a smaller ε if we may ignore such rare events.
-#
-# > **Definition: delta.** A tiny amount, written δ, by which a probability may exceed the limit that
-# > ε sets.
-#
-# A mechanism is **(ε, δ)-differentially private** if, for all neighbors $D$ and $D'$ and every set
-# of outputs $S$,
-#
-# $$\begin{aligned}
-# &\Pr[M(D) \in S] \\
-# &\quad \le e^{\varepsilon}\, \Pr[M(D') \in S] + \delta .
-# \end{aligned}$$
-#
-# With δ = 0, this is the definition of chapter 2, which is called *pure* differential privacy. The
-# difference matters most for an output that is impossible without Hana. Pure privacy says that it
-# must be impossible with her too. With a δ, it may happen with her, but with a probability of at
-# most δ.
-#
-# Roughly, δ is an allowance for the promise to fail, so it must be tiny. Think of a mechanism that
-# publishes each student's whole record with probability δ. It meets the definition, because the
-# outputs that show Hana's record have probability δ. Yet among $n$ students it exposes $n\delta$ on
-# average. With 1,000 students and δ = 0.001, that is one student. So choose δ far below $1/n$. For
-# our cohort we take $\delta = 10^{-5}$, which is 0.00001.
-#
-# Rules 2 and 3 work as before. In rule 1, the δ's add up too, and a ledger takes a budget for them
-# as `delta=`. Rule 4 needs care: for a group of $k$ students, δ grows faster than $k\delta$, and
-# soon promises nothing.
-#
-# ### The Gaussian mechanism
-#
-# Noise from a bell curve is called *normal* or *Gaussian* noise. If its standard deviation is σ
-# (sigma), its density at $x$ is proportional to $e^{-x^2/(2\sigma^2)}$. Let us give the dashboard
-# such noise, with σ = 10, and find the privacy loss of four answers as we did before.
+# The dashboard is now safe, but each count has noise of scale $1/0.025 = 40$, and twice as many
+# refreshes would need twice as much. That is the price of preparing for the worst year, in which all
+# 36 losses are as large as possible. Yet one of our four losses was negative. How often does the worst
+# year happen? We simulate 100,000 years in which Omar asks for help every week.
 
 # %%
-far = np.array([11, 30, 60, 200])
-if_11 = np.exp(-((far - 11) ** 2) / (2 * 10**2))
-if_10 = np.exp(-((far - 10) ** 2) / (2 * 10**2))
-normal_loss = np.log(if_11 / if_10)
-pd.DataFrame({"answer": far, "loss": normal_loss}).round(3)
+years = 11 + rng.laplace(scale=40, size=(100_000, 36))
+totals = loss(years, scale=40).sum(axis=1)
+print(f"Standard deviation: {totals.std():.2f}")
+print("Largest total loss:", format_loss(totals.max(), 2))
 
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    from scipy.stats import norm
-
-    assert np.allclose(normal_loss, [0.005, 0.195, 0.495, 1.895])
-    assert norm.sf(60, loc=11, scale=10) < 1e-6
-
-# %% [markdown]
-# Laplace noise kept every loss within one limit. Here the loss keeps growing with the answer, so no
-# ε covers every output. Gaussian noise can't give pure privacy. But the loss passes 0.5 only for
-# answers above about 60. Those need a noise of about five standard deviations, which happens less
-# than once in a million draws. A δ of $10^{-5}$ covers them.
-#
-# Why accept a δ? Because Gaussian noise is better when one student changes many numbers.
-#
-# Suppose that we count the correct answers to each of four quiz questions. Hana got all four right,
-# so her record adds 1 to every count. Chapter 2's sensitivity $\Delta$ adds up those changes. The
-# **$L_2$ sensitivity**, $\Delta_2$, is the square root of the sum of their squares. No student can
-# change the counts more than Hana does.
-
-# %%
-change = np.array([1, 1, 1, 1])
-print("Δ: ", abs(change).sum())
-print("Δ₂:", np.sqrt((change**2).sum()))
-
-# %% [markdown]
-# With $k$ questions, $\Delta = k$, but $\Delta_2$ is only $\sqrt{k}$. Why is the smaller number
-# enough? Each noisy count has its own loss, which is random, and is positive about half of the
-# time. The variances of independent draws add. So the total of $k$ losses has only $\sqrt{k}$ times
-# the standard deviation of one. The rare totals that are much larger are left to δ.
-#
-# > **Definition: Gaussian mechanism.** Adding independent normal noise to each number, with a
-# > standard deviation σ that is proportional to the $L_2$ sensitivity. It needs a δ above zero.
-#
-# The classical formula for σ (Dwork and Roth, 2014) is
-#
-# $$\sigma = \frac{\Delta_2 \sqrt{2 \ln(1.25/\delta)}}{\varepsilon}.$$
-#
-# Let the whole quiz have ε = 0.5, and $\delta = 10^{-5}$. The square root in the formula is then
-# about 4.84. For four questions, σ is 2 × 4.84 / 0.5, or about 19.4. The next cell compares σ with
-# the standard deviation of Laplace noise, which is $\sqrt{2}\,\Delta/\varepsilon$.
-
-# %%
-EPSILON, DELTA = 0.5, 1e-5
-factor = np.sqrt(2 * np.log(1.25 / DELTA))
-for k in [4, 100]:
-    laplace = np.sqrt(2) * k / EPSILON
-    gaussian = np.sqrt(k) * factor / EPSILON
-    print(f"{k} counts: Laplace {laplace:.1f}, Gaussian {gaussian:.1f}")
-
-# %% [markdown]
-# For 4 counts, the Laplace noise is smaller. For 100 counts, the Gaussian noise is much smaller.
-#
-# > **Caution.** The classical formula is proved only for ε < 1. For a larger ε it can give too
-# > little noise.
-#
-# In diffprivlib, `GaussianAnalytic` computes the smallest σ that works, for any ε (Balle and Wang,
-# 2018). We call this method *analytic*. Here is the standard deviation of the noise in each count,
-# by all three methods.
-
-# %% tags=["hide-input"]
-# @title Code: compute the noise for 1 to 100 counts
-from diffprivlib.mechanisms import GaussianAnalytic
-
-
-def noise_per_count(k):
-    analytic = GaussianAnalytic(
-        epsilon=EPSILON, delta=DELTA, sensitivity=np.sqrt(k)
-    )
-    return {
-        "Laplace": np.sqrt(2) * k / EPSILON,
-        "classical": np.sqrt(k) * factor / EPSILON,
-        "analytic": np.sqrt(analytic.variance(0)),
-    }
-
-
-noise = pd.DataFrame({k: noise_per_count(k) for k in range(1, 101)}).T
-noise.rename_axis("counts").loc[[1, 6, 7, 100]].round(1)
-
-# %% [markdown]
-# Up to six counts, Laplace noise is the smallest, and it needs no δ. From seven counts on, the
-# analytic Gaussian is the smallest. At 100 counts it is a quarter of the Laplace noise.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Standard deviation of the noise in each count against the number of counts. Laplace noise grows in a straight line and Gaussian noise like a square root. The analytic Gaussian is the smallest from seven counts on."}}
-# @title Code: draw the three
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The total privacy loss of 36 releases forms a bell near zero, nearly all of it between minus 0.5 and 0.5. The worst case, 0.9, lies far to the right of every simulated year."}}
+# @title Code: draw the total losses
 fig, ax = plt.subplots()
-ax.plot(noise.loc[:40, "Laplace"], label="Laplace")
-ax.plot(noise.loc[:40, "classical"], ":", label="Gaussian, classical")
-ax.plot(noise.loc[:40, "analytic"], "--", label="Gaussian, analytic")
-ax.set_xlabel("Counts that one student can change, $k$")
-ax.set(ylabel="Standard deviation of noise", ylim=0)
-ax.set_title("Total ε = 0.5, and δ = $10^{-5}$ for the Gaussians")
-ax.legend()
+ax.hist(totals, np.arange(-0.925, 0.93, 0.05), rwidth=0.85)
+ax.axvline(0.9, color=plots.RED, linestyle="--")
+ax.text(0.87, 11_000, "the worst\nyear: 0.9", ha="right")
+ax.set(xlabel="Total privacy loss in a year", ylabel="Simulated years")
+ax.set(xlim=(-1, 1), xticks=[-1, -0.5, 0, 0.5, 1])
+ax.yaxis.set_major_formatter("{x:,.0f}")
 plt.show()
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert noise.index[noise["analytic"] < noise["Laplace"]][0] == 7
-    assert (noise["analytic"] < noise["classical"]).all()
-    assert 0.24 < noise.loc[100, "analytic"] / noise.loc[100, "Laplace"] < 0.26
+    assert round(totals.std(), 2) == 0.15 and totals.max() < 0.8
 
 # %% [markdown]
-# **Figure 3.4.** Laplace noise grows like $k$, and Gaussian noise like $\sqrt{k}$. So the straight
-# line starts lowest, and ends highest.
+# **Figure 4.3.** Positive and negative losses mostly cancel, and none of the 100,000 years reaches
+# the total that we paid for.
 #
-# ## Smaller totals for many releases
+# Each loss is about +0.025 or −0.025, almost like a coin toss. The variances of independent draws add,
+# so the total has a standard deviation of only $\sqrt{36} \times 0.025 = 0.15$. **The worst case grows
+# like $k$, but the usual case grows like $\sqrt{k}$.** To gain from that, we need a promise that can
+# leave out extremely rare events.
 #
-# Allowing a δ also lowers the total ε of Laplace releases. Take $k$ releases at
-# $\varepsilon_0 = 0.1$ each, like the dashboard's. Four methods give a valid total.
+# > **Definition: delta.** A tiny amount, δ, by which a probability may exceed the limit that ε sets. A
+# > mechanism is (ε, δ)-differentially private if, for all neighbors and every set of outputs $S$,
+# >
+# > $$\begin{aligned} &\Pr[M(D) \in S] \\ &\quad \le e^{\varepsilon}\, \Pr[M(D') \in S] + \delta . \end{aligned}$$
 #
-# **Basic composition** is rule 1. The total is $k\varepsilon_0$, with δ = 0.
+# With δ = 0 this is lesson 2's promise, which is called *pure*. Roughly, δ is an allowance for that
+# promise to fail. Think of an output that is impossible without Omar, and so would prove that he
+# asked. A pure ε forbids it, while $\delta = 10^{-5}$ allows it at most once in 100,000 releases.
 #
-# **Advanced composition** (Dwork and others, 2010) uses the fact that losses of opposite sign
-# partly cancel. Its total has two terms. The first allows for bad luck: except with probability δ,
-# the sum of the losses is at most this far above its average. The second is a limit on that
-# average.
+# In sequential composition the δ's add up, as the ε's do, but the simple rule of
+# group privacy is only for pure ε.
 #
-# $$\begin{aligned}
-# \varepsilon = {} & \varepsilon_0 \sqrt{2k \ln(1/\delta)} \\
-# & + k \varepsilon_0 (e^{\varepsilon_0} - 1).
-# \end{aligned}$$
-
+# > **Caution.** Choose δ far below $1/n$, where $n$ is the number of students. A mechanism that
+# > publishes each student's whole record with probability δ meets the definition, and exposes
+# > $n\delta$ students on average.
+#
+# ## Gaussian noise
+#
+# The noise that makes good use of δ is **Gaussian**, or normal, noise: the bell curve, with standard
+# deviation σ (sigma). It can't give a pure ε. A bell falls faster and faster away from its center, so
+# the ratio of two neighboring bells has no limit. The large ratios come only with very rare outputs,
+# however, and δ covers those.
+#
+# In return, the noise depends on a smaller kind of sensitivity. Suppose that Omar adds 1 to each of
+# four counts. Lesson 3's L1 sensitivity adds up the changes, which gives Δ = 4. Now we square them,
+# add, and take the root, just as we would to combine standard deviations:
+# $\sqrt{1 + 1 + 1 + 1} = 2$.
+#
+# > **Definition: L2 sensitivity.** For a query whose answer is several numbers, square the change that
+# > one privacy unit makes to each, add the squares, and take the square root. The largest possible
+# > result is $\Delta_2$. It is the straight-line distance by which the answer can move.
+#
+# > **Theorem: the Gaussian mechanism.** Let ε and δ lie strictly between 0 and 1. Adding independent
+# > normal noise to each number of $f(D)$ is (ε, δ)-differentially private if
+# >
+# > $$\sigma = \frac{\Delta_2 \sqrt{2 \ln(1.25/\delta)}}{\varepsilon}.$$
+#
+# We don't prove it here (see Dwork and Roth, 2014), but figure 4.3 shows the idea. The total loss is
+# again a bell near zero, with standard deviation $\Delta_2/\sigma$, and this σ puts ε far out in its
+# tail. At $\delta = 10^{-5}$, that is about 4.84 standard deviations out.
+#
+# For $k$ counts, $\Delta = k$ but $\Delta_2 = \sqrt{k}$. With ε = 0.9 for all four of Omar's counts
+# together, each needs $\sigma = 2 \times 4.84/0.9 = 10.8$. Laplace noise would have scale $4/0.9$, and
+# a standard deviation $\sqrt{2}$ times that, which is only 6.3. See what happens as $k$ grows.
 
 # %%
-def advanced(k, each):
-    luck = each * np.sqrt(2 * k * np.log(1 / DELTA))
-    average = k * each * (np.exp(each) - 1)
-    return luck + average
-
-
-print("100 releases: basic 10, advanced", format_loss(advanced(100, 0.1), 2))
+epsilon, delta = 0.9, 1e-5
+k = np.array([1, 4, 12, 36, 365])
+noise = pd.DataFrame(index=pd.Index(k, name="counts"))
+noise["Laplace"] = np.sqrt(2) * k / epsilon
+noise["Gaussian"] = np.sqrt(k) * np.sqrt(2 * np.log(1.25 / delta)) / epsilon
+noise.round(1)
 
 # %% [markdown]
-# For 100 releases, the first term is about 4.8 and the second about 1.05. Their total, rounded
-# up, is 5.86. That is well below 10.
+# For a few counts Laplace noise is smaller, and it needs no δ. The two are about equal at 12 counts,
+# and for a daily count all year, Gaussian noise is less than a fifth as large.
 #
-# The other two methods use the actual shape of the noise. The privacy loss of a release is a random
-# number, because the answer is random.
+# > **Quick question.** A histogram has 100 bars. Why is Gaussian noise a poor choice for it?
 #
-# **Rényi accounting** (Mironov, 2017) summarizes that random loss by a few numbers. Like a
-# variance, each number says how large the loss tends to be, and adds up over independent releases.
-# A formula turns the totals into one ε at the end.
+# <details><summary>Answer</summary>
 #
-# **PLD accounting** (Koskela and others, 2020) computes the whole distribution of the summed losses.
-# PLD stands for *privacy loss distribution*. This method is nearly exact.
+# What matters is how many counts *one student* can change. She is in one bar, so $\Delta$ and
+# $\Delta_2$ are both 1, and the table's first row applies.
 #
-# Nobody does these two by hand. Google's dp-accounting library has both, under the names `rdp` and
-# `pld`. It calls one release an *event*. We describe the event by the scale of its noise divided by
-# the sensitivity, which is $1/\varepsilon_0$. Then `compose` repeats the event $k$ times, and
-# `get_epsilon` gives the total ε for our δ.
+# </details>
+#
+# ## A year of a real dashboard
+#
+# OULAD has no tutors, but it has a count of the same kind: how many students used one course's website
+# in each of 36 weeks (Kuzilek and others, 2017). A student adds at most 1 to each week, so Δ = 36 and
+# $\Delta_2 = 6$.
 
-# %%
-from dp_accounting import LaplaceDpEvent, pld, rdp
+# %% tags=["hide-input"] mystnb={"image": {"alt": "The true number of active students in 36 weeks, with released counts around it. In the upper panel, Laplace noise scatters them widely. In the lower panel, Gaussian noise keeps them closer to the true line."}}
+# @title Code: release the year 1,001 times with each noise
+clicks = datasets.load_vle_clicks().query("code_presentation == '2014J'")
+active = clicks.groupby(clicks["date"] // 7)["id_student"].nunique()
+active = active.reindex(range(36), fill_value=0).to_numpy()
+draws = {
+    "Laplace": rng.laplace(scale=36 / epsilon, size=(1_001, 36)),
+    "Gaussian": rng.normal(scale=noise["Gaussian"][36], size=(1_001, 36)),
+}
+print(clicks["id_student"].nunique(), "students")
 
-
-# %%
-def total_epsilon(k, each):
-    event = LaplaceDpEvent(noise_multiplier=1 / each)
-    total = {"basic": k * each, "advanced": advanced(k, each)}
-    total["Rényi"] = rdp.RdpAccountant().compose(event, k).get_epsilon(DELTA)
-    total["PLD"] = pld.PLDAccountant().compose(event, k).get_epsilon(DELTA)
-    return total
-
-
-# %% [markdown]
-# Here are the four totals for 1, 10 and 100 releases, each rounded up.
-
-# %%
-few = pd.DataFrame({k: total_epsilon(k, 0.1) for k in [1, 10, 100]})
-few.rename_axis(columns="releases").map(format_loss, decimals=2)
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Total epsilon against the number of releases for four accounting methods. Basic composition is a straight line. Advanced composition starts above it and crosses below near 30 releases. R\u00e9nyi and PLD accounting are lowest, PLD slightly below R\u00e9nyi."}}
-# @title Code: draw the four totals
-more = {k: total_epsilon(k, 0.1) for k in [5, 25, 50, 150]}
-totals = few.join(pd.DataFrame(more)).T.sort_index()
-
-fig, ax = plt.subplots()
-for column, style in zip(totals, ["-", "-.", ":", "--"], strict=True):
-    ax.plot(totals[column], style, label=column)
-ax.set(xlabel="Releases at ε = 0.1 each", ylabel="Total ε")
-ax.set(xlim=(0, 150), ylim=(0, 12))
-ax.set_title("δ = $10^{-5}$, or 0 for basic composition")
-ax.legend()
+rmse, weeks = {}, np.arange(1, 37)
+fig, axes = plt.subplots(2, sharex=True, sharey=True, figsize=(5.6, 5.4))
+for ax, (name, errors) in zip(axes, draws.items(), strict=True):
+    each = np.sqrt((errors**2).mean(axis=1))
+    typical = errors[np.argsort(each, kind="stable")[500]]
+    low, rmse[name], high = np.quantile(each, [0.05, 0.5, 0.95])
+    print(f"{name}: RMSE {rmse[name]:.0f} ({low:.0f} to {high:.0f})")
+    ax.plot(weeks, active, color=plots.GRAY, label="true")
+    ax.plot(weeks, active + typical, "o", markersize=4, label="released")
+    ax.set(title=f"{name} noise", ylabel="Active students")
+axes[1].set(xlabel="Week", ylim=(0, None))
+axes[1].legend(loc="lower left", ncols=2)
 plt.show()
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    hundred = [format_loss(total, 2) for total in totals.loc[100]]
-    assert hundred == ["10.00", "5.86", "4.54", "4.23"]
-    ten = totals.loc[10]
-    assert ten["advanced"] > ten["basic"] > 0.98 * ten["PLD"]
-    whole = pld.privacy_loss_distribution.from_discrete_laplace_mechanism(
-        0.1
-    ).self_compose(100)
-    assert (
-        1.01
-        < whole.get_epsilon_for_delta(DELTA) / totals.loc[100, "PLD"]
-        < 1.05
-    )
-    assert ten["PLD"] > 0.98 and (totals.idxmin(axis=1) == "PLD").all()
+    assert 0.5 < rmse["Gaussian"] / rmse["Laplace"] < 0.62
+    ratios = noise["Gaussian"] / noise["Laplace"]
+    assert ratios[4] > 1 and abs(ratios[12] - 1) < 0.02 and ratios[365] < 0.2
+    assert round(np.sqrt(2 * np.log(1.25 / delta)), 2) == 4.84
 
 # %% [markdown]
-# **Figure 3.5.** The same 100 releases cost 10 by basic composition, and 4.23 by PLD accounting. For
-# ten releases there is almost nothing to gain, and advanced composition is worse than adding up.
+# **Figure 4.4.** The year of median error among 1,001, at ε = 0.9, with $\delta = 10^{-5}$ for the
+# Gaussian. The printed ranges hold the middle 90% of the years.
 #
-# The noise is the same on all four lines, and so is the students' real protection. Only our proof
-# has improved. You may quote the smallest valid total, together with its δ.
-#
-# The smaller totals have two conditions. First, the number of releases and their noise must be fixed
-# in advance. Second, a Rényi or PLD total holds only for the noise that you described. Whole-number
-# noise, which `histogram` adds, costs a little more than the Laplace noise here. A ledger uses plain
-# addition against a fixed budget, which needs neither condition.
-#
-# ## A class, a cohort and a MOOC
-#
-# How many counts can a budget of ε = 1 buy, if each must be right to within 5% of the group's size?
-# With $k$ counts, each gets $\varepsilon = 1/k$ and so noise of scale $k$. By chapter 2, its 95%
-# margin is $k \ln 20$, or about $3k$ students. For $n$ students, we want that margin to be at most
-# $0.05\,n$. So $k$ can be at most $0.05\,n/\ln 20$.
+# Accepting a δ has removed about two fifths of the error. Our formula is also a little too careful.
+# In diffprivlib, `GaussianAnalytic` finds the smallest σ that works, and it allows any ε (Balle and
+# Wang, 2018).
 
 # %%
-affordable = {}
-for n in [30, 1_000, 100_000]:
-    affordable[n] = int(0.05 * n / np.log(20))
-    print(f"{n:,} students: {affordable[n]:,} counts")
+mechanism = GaussianAnalytic(epsilon=0.9, delta=1e-5, sensitivity=6)
+print("σ =", format_loss(np.sqrt(mechanism.variance(0)), 1))
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert list(affordable.values()) == [0, 16, 1_669]
+    assert 24 < np.sqrt(mechanism.variance(0)) < 25 < noise["Gaussian"][36]
 
 # %% [markdown]
-# - A **class of 30** can't afford even one count that good. Choose a single question, and accept a
-#   rough answer.
-# - A **cohort of 1,000** can afford 16. That is enough for a planned report, because counts of
-#   disjoint groups share one cost.
-# - A **MOOC** can afford a dashboard. It gains the most from Gaussian noise and careful accounting,
-#   but its δ must be far below 1/100,000.
+# As in lesson 2, a real release should use a whole-number form of this noise.
+# [Elective 28, Accounting](28_accounting.ipynb) names it, and shows how a δ can lower the total ε of
+# other mechanisms too.
 #
-# The common mistake is to report the ε of one query as if it were the ε of the whole project.
+# ## What Omar's dashboard should do
+#
+# It should store its answer, refresh it on a fixed schedule, and charge one ledger. Omar's cost for
+# the year is then ε = 0.9, however often his classmate reloads. For 36 refreshes, planned in advance,
+# Gaussian noise is the more accurate choice, with its ε and δ charged once for the whole year. But even
+# a σ near 25, which suits a course of hundreds, would hide a count of 11 completely. A small course should publish once a term.
 #
 # ## Summary
 #
-# - Releases about the same students add their ε's. Fix a budget first.
-# - Post-processing is free. Store an answer, and refresh it only on a schedule fixed in advance.
-# - Releases about disjoint groups cost only the largest of their ε's.
-# - A secret that $k$ students share is protected only with $k\varepsilon$. An ε for add/remove
-#   neighbors gives 2ε for replace neighbors, and there is no conversion back.
-# - Start one ledger, once, in a lasting folder. Pass it to every `dputil` release, and charge it
-#   yourself for any other release.
-# - With a tiny δ, the noise needed for $k$ releases grows like $\sqrt{k}$, and not like $k$.
-#
-# Next, [chapter 4, A grade histogram](04_grade_histogram.ipynb) uses these rules on one chart.
+# - Releases about the same students add their ε's, so fix a budget and keep a ledger.
+# - Releases about separate groups cost only the largest ε. A secret that $k$ students share is
+#   protected only with $k\varepsilon$.
+# - A tiny δ lets the promise leave out very rare outputs. Gaussian noise then grows with $\Delta_2$,
+#   which for $k$ counts is $\sqrt{k}$ instead of $k$.
 #
 # ## Exercises
 #
-# **1. Predict.** Each student is in one of 12 sections. Every week for 10 weeks, each section
-# publishes its number of absent students at ε = 0.1. At the end, the school adds these up into a
-# total for each week, and draws a trend line. What is the total ε for a student?
+# **1. By hand.** Each student is in one of 12 sections. Every week for 10 weeks, each section
+# publishes its number of absent students at ε = 0.1. The school adds these numbers up and draws a
+# trend line. What is the total ε for one student, and for a pair of twins?
 #
-# <details><summary>Solution</summary>
+# <details><summary>Hint</summary>
 #
-# It is 1. The sections are disjoint, so one week costs 0.1. The weeks are about the same students,
-# so they add up to 10 × 0.1. The totals and the trend line are post-processing.
+# Follow one student's record. How many of the 120 releases does it reach?
 #
 # </details>
 #
-# **2. Code.** Advanced composition is sometimes quoted in the short form
-# $2\varepsilon_0\sqrt{2k\ln(1/\delta)}$. Evaluate it for 500 releases at $\varepsilon_0 = 1$, and
-# compare it with the four methods above. Can it be right?
+# <details><summary>Solution</summary>
+#
+# It is 1 for a student. The sections are separate groups, so one week costs 0.1, and the ten weeks add
+# up. The trend line is post-processing. Group privacy gives 2 for the twins together.
+#
+# </details>
+#
+# **2. Code.** Complete this function, which releases the sum of the scores on each of several quizzes.
+# A student adds between 0 and `hi` to each sum. With 25 sums, `hi = 10`, `epsilon = 0.5` and
+# `delta = 1e-5`, the noise should have a standard deviation near 484.
+#
+# ```python
+# def gaussian_sums(sums, hi, epsilon, delta, rng):
+#     l2 = ...
+#     sigma = ...
+#     return sums + rng.normal(scale=sigma, size=len(sums))
+# ```
+#
+# <details><summary>Hint</summary>
+#
+# The largest change comes from a student who scores `hi` on every quiz.
+#
+# </details>
 #
 # <details><summary>Solution</summary>
 #
-# No. The short form comes out below PLD accounting, which is nearly exact. So it promises privacy
-# that isn't there.
-#
-# The short form doubles the first term of the full formula, and drops the second. That is safe only
-# when the second term is the smaller one, which needs a small $\varepsilon_0$. Here the second term
-# is much larger, and the full formula is even worse than adding up.
+# She changes each of the 25 sums by 10, so $\Delta_2 = \sqrt{25 \times 10^2} = 50$, where Δ would be
+# 250. The theorem then gives $\sigma = 50 \times 4.84/0.5$.
 #
 # </details>
 
+
 # %% tags=["hide-cell"]
 # @title Solution: the code
-methods = pd.Series(total_epsilon(500, 1.0))
-methods["short form"] = 2 * np.sqrt(2 * 500 * np.log(1 / DELTA))
-methods.to_frame("total ε").map(format_loss, decimals=1)
+def gaussian_sums(sums, hi, epsilon, delta, rng):
+    l2 = hi * np.sqrt(len(sums))
+    sigma = l2 * np.sqrt(2 * np.log(1.25 / delta)) / epsilon
+    return sums + rng.normal(scale=sigma, size=len(sums))
+
+
+runs = [gaussian_sums(np.zeros(25), 10, 0.5, 1e-5, rng) for _ in range(10_000)]
+print(f"Standard deviation {np.std(runs):.0f}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert methods["short form"] < 0.9 * methods["PLD"]
-    assert methods["advanced"] > methods["basic"]
+    assert abs(np.std(runs) - 484.5) < 3
 
 # %% [markdown]
-# **3. Judge.** In diffprivlib, `histogram` is for add/remove neighbors, and `mean` is for replace
-# neighbors. A teacher calls each with ε = 0.5 on the same scores. The library's accountant says 1.
-# What can she honestly claim?
+# **3. Judge.** A developer stops the averaging attack without storing anything. He gives every call
+# the same secret seed, so that reloading shows the same answer. Is Omar safe?
 #
-# <details><summary>Solution</summary>
+# <details><summary>Hint</summary>
 #
-# She must first convert both to the same kind of neighbors. The mean treats the class size as
-# public, so it makes no add/remove promise. The only kind that fits both releases is replace. There
-# the histogram costs 2 × 0.5 = 1, and the mean costs 0.5. She can claim ε = 1.5 for replacing one
-# student's score, with the class size public. A replace ledger would reach the same total.
+# Compare the answers for two different true counts.
 #
 # </details>
 #
-# **4. Judge.** A developer wants to stop the averaging attack without storing anything. He passes
-# `random_state=42` to every call, and keeps that number secret. Reloading now gives the same answer.
-# Is the dashboard safe?
-#
 # <details><summary>Solution</summary>
 #
-# It is worse than before. Every count now gets the *same* noise. So the answers before and after
-# Hana's exam differ by exactly 1 if she failed, and by 0 if she passed. One subtraction removes the
-# noise, and the attacker doesn't need the seed. Rule 1 needs independent noise for each release.
+# No, he is worse off. Every count now gets the *same* noise, so subtracting two answers gives the exact
+# difference between two true counts. An attacker who knows one true count, such as the 0 of a holiday
+# week, learns all the others. Sequential composition needs new noise for each release.
 #
 # </details>
 #
@@ -1154,9 +535,7 @@ with claims():
 #
 # - Balle, B. and Wang, Y.-X. (2018). Improving the Gaussian mechanism for differential privacy:
 #   analytical calibration and optimal denoising. *ICML*.
-# - Dwork, C. and Roth, A. (2014). The algorithmic foundations of differential privacy. *Foundations and
-#   Trends in Theoretical Computer Science* 9(3–4).
-# - Dwork, C., Rothblum, G. N. and Vadhan, S. (2010). Boosting and differential privacy. *FOCS*.
-# - Koskela, A., Jälkö, J. and Honkela, A. (2020). Computing tight differential privacy guarantees using
-#   FFT. *AISTATS*.
-# - Mironov, I. (2017). Rényi differential privacy. *Computer Security Foundations Symposium*.
+# - Dwork, C. and Roth, A. (2014). The algorithmic foundations of differential privacy. *Foundations
+#   and Trends in Theoretical Computer Science* 9(3–4).
+# - Kuzilek, J., Hlosta, M. and Zdrahal, Z. (2017). Open University Learning Analytics dataset.
+#   *Scientific Data* 4, 170171.
