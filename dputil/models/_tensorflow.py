@@ -33,6 +33,24 @@ def import_tensorflow_privacy() -> tuple[Any, Any]:
     TensorFlow's start-up logs are hidden, and so are its later ones unless the environment
     variable ``TF_CPP_MIN_LOG_LEVEL`` is set. Errors are raised as usual.
 
+    ``dputil`` does not use the package's Keras optimizers, such as ``DPKerasSGDOptimizer``. They
+    need the old Keras (``tf-keras``), and in version 0.9.0 each of these makes the usual ε untrue
+    with no error:
+
+    - Keras's ``fit`` shuffles the rows into fixed batches. That is not Poisson sampling, so of the
+      two values of ε in TensorFlow Privacy's report, the smaller does not apply.
+    - The optimizer cuts a batch into ``num_microbatches`` parts, and clips each part's *average*.
+      It needs a loss with ``reduction="none"``. Setting ``num_microbatches=1`` stops the error that
+      an averaged loss gives, but clips the whole batch as one. With several students in a part, one
+      of them can move it by 2C, and the noise was chosen for C.
+    - ``num_microbatches=None`` clips each student, but divides by the actual size of the batch,
+      which Poisson sampling must keep secret.
+    - After one call of ``fit``, gradients that you pass to ``apply_gradients`` get neither clipping
+      nor noise.
+    - The losses and accuracies that ``fit`` prints and keeps in its history are exact statistics.
+
+    Their noise also comes from TensorFlow's generator, which is not cryptographic.
+
     Raises
     ------
     ModuleNotFoundError

@@ -52,6 +52,11 @@ class DPSGDClassifier(PrivateClassifier):
     ``random_state`` it may be shared whole. An error about a bad row is for the data's keeper, and
     is not private.
 
+    Hold students out by a separate coin for each: with a training set of a fixed size, one added
+    student can push another out, and ε covers only one change. Choosing among settings or epochs by
+    their results costs the ε of everything that was tried, and the scores need noise of their own.
+    A rare class or group can lose all its accuracy while the rest lose little.
+
     Parameters
     ----------
     epsilon
