@@ -93,6 +93,14 @@ def epsilon_from_canaries(
     Half of the guesses are "in", for the highest scores, and half are "out", for the lowest. An odd
     guess is "in". ``delta`` and ``confidence`` are as in :func:`epsilon_from_guesses`.
 
+    To audit DP-SGD, train a logistic regression in which each canary has a column of its own, large
+    for that canary and 0 for everyone else, so that its gradient uses the whole clipping norm. Its
+    score is how far that column's weights moved toward its label, from the first of the model's
+    ``checkpoints_`` to the last. Keep every column and setting, including ``n_students``, the same
+    whatever the coins say. At a claim of ε = 1, 200 guesses about 1,000 such canaries catch missing
+    clipping or a hundredth of the noise, but miss half the noise. Use invented or published
+    records, and don't release the audit's model.
+
     Parameters
     ----------
     scores

@@ -39,6 +39,11 @@ def epsilon_lower_bound(
 ) -> float:
     """Return a number that the mechanism's true ε is at least, with the given confidence.
 
+    Audit the whole release, on small and extreme neighbors that are invented or already published:
+    every run on private records spends the budget again. Half of the trials measure the set, so
+    even with no noise the bound is only about ``log(trials / 7)`` at 95% confidence. The search
+    does not read the last bits of a floating-point output: have ``mechanism`` return that test.
+
     Parameters
     ----------
     mechanism
