@@ -10,28 +10,19 @@
 # ---
 
 # %% [markdown]
-# # 6. Randomized response
+# # 7. Randomized response
 #
-# A dean sends out a survey with one question: "Have you cheated on an exam this year?" Kai has. (He
-# is invented, like every student whom this chapter names.) The form promises that only noisy totals
-# will be published. But his answer will be stored in the university's database, next to his login.
-# Anyone with access can read it there. So Kai answers "no". Nearly everyone does the same, and the
-# dean learns nothing.
+# A dean sends out a survey with one question: "Have you cheated on an exam this year?" Kai, an
+# invented student, has. The form promises that only noisy totals will be published, but his answer
+# will sit in the university's database, next to his login. He answers "no". So does nearly everyone
+# else, and the dean learns nothing.
 #
-# So far, students have had to trust whoever holds the data. **Can we learn how many cheated without
-# anyone, even the dean, learning who?** We can, with two coins.
+# Every mechanism so far has needed a curator whom the students trust. **Can the dean learn how many
+# cheated without anyone holding Kai's answer?**
 #
-# **After this chapter you will be able to:**
-#
-# - run a survey in which no true answer is ever collected, and work out its ε;
-# - turn the noisy answers into an estimate, with a margin of error;
-# - work out beforehand whether you have enough students;
-# - choose between trusting a curator and trusting no one;
-# - give a lecture hall a survey that tosses the coins on each student's phone.
-#
-# This chapter builds on [chapter 2, The Laplace mechanism](02_laplace.ipynb) and
-# [chapter 3, Composition](03_composition.ipynb). [The primer](00_primer.ipynb) explains logarithms,
-# variance and standard error.
+# *About 75 minutes, with the exercises. You need lessons [2](02_laplace.ipynb),
+# [3](03_grade_histogram.ipynb) and [4](04_composition.ipynb). Homework:
+# [assignment 4](../book/assignments.md#assignment-4).*
 
 # %% tags=["setup", "hide-cell"]
 # @title Set-up: run this cell first
@@ -70,29 +61,22 @@ from dputil.notebook import claims, prepare
 prepare(EXTRA_PACKAGES)
 
 # %%
-import tempfile
-import textwrap
-from pathlib import Path
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import datasets, plots
-from dputil.audit import epsilon_from_outputs
-from dputil.budget import format_loss
 from dputil.drawing import Drawing
 from dputil.local import RandomizedResponse
-from dputil.survey import Survey, coin_toss
+from dputil.survey import coin_toss
 
 # %% [markdown]
 # ## Who sees the true answers?
 #
-# In the central model of the earlier chapters, a curator collects the true answers and adds noise
-# to the total. Kai does not trust the curator. So we move the noise to an earlier place: Kai adds
-# it himself, before he sends anything.
+# Noise in the published total can't help Kai, because what he fears is the database. The noise has
+# to come earlier, before his answer leaves his hands.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Two diagrams. In the central model three students send true answers to a curator, who adds noise once. In the local model each student adds noise first, and the server receives only noisy reports."}}
-# @title Code: draw central and local trust
+# @title Code: draw the central and the local model
 sheet = Drawing(height=102)
 sheet.text(2, 4, "Central model", bold=True, ha="left")
 sheet.region(37, 27, 72, 38, "True answers are seen here", "secret")
@@ -117,80 +101,48 @@ sheet.arrow(server, total, role="released")
 plt.show()
 
 # %% [markdown]
-# **Figure 6.1.** Compare the two dashed boundaries. In the central model, the curator is inside the
-# boundary and sees every true answer. In the local model, each true answer stays with its student.
+# **Figure 7.1.** Above, the curator sees every true answer. Below, each true answer stays with its
+# student.
 #
-# > **Definition: local model.** Each student adds noise to her own answer, on her own device, before
-# > she sends it. The server, which collects what the students send, never sees a true answer.
+# > **Definition: local model.** Each student adds noise to her own answer, on her own device, and
+# > sends only the result, called her **report**. The server that collects the reports never sees a
+# > true answer.
 #
-# > **Definition: report.** The noisy message that one student sends in the local model.
-#
-# If the database is stolen, or an administrator looks inside, only reports are found there. The number
-# of reports, and who sent them, are not hidden.
+# A thief who steals this database finds only reports, and so does a curious administrator. But how
+# do you add noise to the word "yes"?
 #
 # ## Two coins
 #
-# Each student follows these instructions where nobody can see.
+# Each student tosses two coins where nobody can see them.
 #
-# 1. Toss two coins.
-# 2. If the first coin shows heads, report the true answer.
-# 3. If it shows tails, let the second coin decide: report "yes" for heads and "no" for tails.
+# 1. If the first coin shows heads, she reports her true answer.
+# 2. If it shows tails, the second coin answers for her: "yes" for heads, and "no" for tails.
 #
-# > **Definition: randomized response.** A mechanism that reports the true answer with a known
-# > probability, and another answer otherwise.
+# This is **randomized response**, an idea that goes back to Warner (1965), four decades before
+# differential privacy. Here is a class of five, in which only Kai cheated.
 #
-# The idea goes back to Warner (1965), four decades before differential privacy. Here are the
-# instructions in code.
-
-
-# %%
-def follow_coins(truth, first, second):
-    if first == "heads":
-        return truth
-    return "yes" if second == "heads" else "no"
-
-
-# %% [markdown]
-# Take a class of five, in which only Kai cheated. Suppose that their coins fall like this.
-
-# %%
-five = pd.DataFrame(index=["Kai", "Ana", "Ben", "Mei", "Tom"])
-five["truth"] = ["yes", "no", "no", "no", "no"]
-five["first"] = ["heads", "tails", "heads", "tails", "heads"]
-five["second"] = ["tails", "heads", "heads", "tails", "tails"]
-for name, (truth, first, second) in five.iterrows():
-    five.loc[name, "report"] = follow_coins(truth, first, second)
-five
-
-# %% [markdown]
-# Kai's first coin shows heads, so he reports the truth: "yes". Ana's first coin shows tails and her
-# second shows heads, so she also reports "yes", although she did not cheat.
+# | Student | Truth | First coin | Second coin | Report |
+# | --- | --- | --- | --- | --- |
+# | Kai | yes | heads | tails | **yes** |
+# | Aiko | no | tails | heads | **yes** |
+# | Ben | no | heads | heads | no |
+# | Chen | no | tails | tails | no |
+# | Dara | no | heads | tails | no |
 #
-# The dean sees only the last column, where Kai and Ana look the same. If she asks Kai about his
-# "yes", he can say that the coins chose it. Nobody can prove him wrong.
+# The dean sees only the last column, where Kai and Aiko look the same. If she asks Kai about his
+# "yes", he can say that the coins chose it, and nobody can prove him wrong.
 #
-# > **Definition: plausible deniability.** Whatever a student reports, she can reasonably say that
-# > her true answer was different, because the noise could have produced the same report.
-#
-# ### Toss the coins yourself
-#
-# Pretend to be Kai, whose true answer is "yes". Press **Toss the coins** a few times, and read what
-# he would report. Then guess how often he reports "yes", and press **Toss 100 times** to check your
-# guess. Last, pretend to be Ana, whose true answer is "no", and do the same.
+# Try it as Kai, whose true answer is "yes". Guess how often he will report "yes", and then press
+# **Toss 100 times**. Do the same as Aiko.
 
 # %%
 coin_toss()
 
 # %% [markdown]
-# After a few hundred tosses, the two shares are near 75% and 25%. So both students often report
-# "yes", but Kai does so more often. The next section finds these two numbers without tossing.
-#
-# Here you may toss many times, because you are only pretending. In a survey, each student tosses
-# **once**, and nobody else sees her coins.
-#
 # ## Why it is private
 #
-# How much does a "yes" tell the dean? Follow every way in which the coins can fall.
+# Both students often report "yes", but Kai does so more often. To find how much more, we follow
+# every way in which the coins can fall.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "A tree of the two coins. Heads, with probability one half, gives the truth. Tails then heads gives yes, and tails then tails gives no, each with probability one quarter. A table adds these up to three quarters for the true answer and one quarter for the other."}}
 # @title Code: draw every way that the coins can fall
@@ -218,809 +170,429 @@ sheet.cells(50, 61, chances, "released", marked=marked, header=True, **size)
 plt.show()
 
 # %% [markdown]
-# **Figure 6.2.** The tree gives the probability of each path, and the table adds the paths up. Two
-# paths lead to the true answer. Only one leads to the other answer.
+# **Figure 7.2.** Two paths lead to the true answer, and only one leads to the false answer.
 #
-# We call the probability of reporting the true answer $p$, and that of reporting the other answer
-# $q$. Here $p = 3/4$ and $q = 1/4$.
+# We write $p$ for the probability of reporting the true answer, and $q$ for that of a false one.
+# Here $p = 3/4$ and $q = 1/4$. Now read the table by columns. A "yes" is 3 times as likely from a
+# student who cheated as from one who didn't, and a "no" is 3 times as likely from a student who
+# didn't. No report is stronger evidence than that.
 #
-# Read the table by columns. A "yes" is $p/q = 3$ times as likely from a student who cheated as from
-# one who did not. A "no" is 3 times as likely from a student who did not cheat. No report has a ratio
-# above 3.
+# A limit on such ratios is just what differential privacy asks for. The privacy unit is one
+# student's answer, and we use replace neighbors: her answer could have been any other. The question
+# and its list of possible answers are public. So is the fact that she took part, because the server
+# sees her report arrive.
 #
-# A limit on such ratios is exactly what differential privacy asks for. First we say what is
-# protected. The privacy unit is **one student's answer**. The neighbors are *replace* neighbors: the
-# answer is replaced by any other answer. The question, the possible answers and the fact that she
-# took part are public.
+# > **Definition: local differential privacy.** A mechanism $M$ is ε-locally differentially private
+# > if, for any two true answers $v$ and $v'$, and every set of reports $S$,
+# >
+# > $$\Pr[M(v) \in S] \le e^{\varepsilon}\, \Pr[M(v') \in S].$$
 #
-# A mechanism $M$ is **ε-locally differentially private** if, for any two true answers $v$ and $v'$,
-# and any report $y$,
+# This is the definition of lesson 2, for a data set of one student (Kasiviswanathan and others,
+# 2008).
 #
-# $$\Pr[M(v) = y] \le e^{\varepsilon}\, \Pr[M(v') = y].$$
+# > **Theorem: randomized response.** Suppose that a student reports her true answer with
+# > probability $p$, and each other possible answer with a smaller probability $q > 0$. Then that
+# > one report is ε-locally differentially private, with $\varepsilon = \ln(p/q)$.
 #
-# This is the definition of chapter 2, for a data set of one student (Kasiviswanathan and others,
-# 2008). That definition speaks of sets of outputs. It is enough to test single reports, because a
-# set's probability is the sum of its reports' probabilities.
+# Whatever the truth is, each report has probability $p$ or $q$, so no ratio can be above $p/q$.
+# Adding up over the reports in $S$ keeps that limit. The two coins therefore have
+# $\varepsilon = \ln 3$, about 1.1.
 #
-# For the two coins the largest ratio is 3. So $e^\varepsilon = 3$, and $\varepsilon = \ln 3$.
-
-# %%
-p, q = 3 / 4, 1 / 4
-print(f"largest ratio: {p / q:.0f}")
-print(f"ε = {format_loss(np.log(p / q), 2)}")  # a loss is rounded up
-
-# %% [markdown]
-# What does ε = 1.10 mean for Kai? Suppose that the dean starts by thinking that he cheated with
-# probability 20%. Of 100 such students, 20 cheated, and on average $20 \times 3/4 = 15$ of them report
-# "yes". Of the other 80, on average $80 \times 1/4 = 20$ report "yes". So only 15 of the 35 "yes"
-# reports come from students who cheated. This calculation is Bayes' rule.
-
-
-# %%
-def belief(prior, chance_if_cheated, chance_if_not):
-    cheated = prior * chance_if_cheated
-    did_not = (1 - prior) * chance_if_not
-    return cheated / (cheated + did_not)
-
-
-print(f"after a yes: {belief(0.2, p, q):.0%}")
-print(f"after a no:  {belief(0.2, q, p):.0%}")
-
-# %% [markdown]
-# So a "yes" does say something. It raises the dean's belief from 20% to 43%, and students deserve to
-# be told so.
+# A "yes" does say something about Kai. If the dean starts by suspecting him with probability 20%,
+# her odds are 1 to 4. His "yes" triples them, to 3 to 4, which is a probability of $3/7$, or 43%.
+# She still thinks it more likely that he is honest.
 #
-# For another ε, use a coin that is not fair. Report the truth with probability $p$, and the opposite
-# with probability $q$. We need $p = e^\varepsilon q$. We also need $p + q = 1$, so
-# $e^\varepsilon q + q = 1$. Solving for $q$, and then for $p$, gives
-#
-# $$p = \frac{e^\varepsilon}{e^\varepsilon + 1}, \qquad q = \frac{1}{e^\varepsilon + 1}.$$
-#
-# > **Quick question.** A student rolls a die. On a 1 she reports the opposite of the truth. On any
-# > other number she reports the truth. What is ε?
+# > **Quick question.** A company says: "Your answer is sent to our server, where the two coins are
+# > tossed before it is stored." Why is this a poor design?
 #
 # <details><summary>Answer</summary>
 #
-# Here $p = 5/6$ and $q = 1/6$. The ratio is 5, so $\varepsilon = \ln 5$, or about 1.61. The die
-# protects her less than the two coins do.
+# The true answer reaches the server, so students must trust the company, its staff and its logs.
+# That is the central model. A company that is trusted could add noise once, to the total, and get a
+# far more accurate result.
 #
 # </details>
 #
-# ## Getting the answer back
+# ## Undoing the noise
 #
-# Five students are too few for a survey. Let us invent a cohort of 1,000, of whom 200 cheated, and
-# let the computer toss their coins. We fix the seed so that this page can be tested.
+# The dean can't correct any single report, yet she can correct their total. We invent 1,000
+# students, of whom 200 cheated, and let NumPy toss their coins. Before you read the output, predict
+# how many will report "yes".
+
 
 # %%
-rng = np.random.default_rng(6)  # a real survey has no seed
+def two_coins(cheated, rng):
+    first = rng.random(len(cheated)) < 0.5
+    second = rng.random(len(cheated)) < 0.5
+    return np.where(first, cheated, second)
 
-
-def two_coins(truth, rng):
-    first = "heads" if rng.random() < 0.5 else "tails"
-    second = "heads" if rng.random() < 0.5 else "tails"
-    return follow_coins(truth, first, second)
-
-
-# %% [markdown]
-# Each student makes one report. The plain way to use the reports is to count those that say "yes".
 
 # %%
-answers = ["yes"] * 200 + ["no"] * 800
-reports = [two_coins(truth, rng) for truth in answers]
-print("yes from the 200 who cheated:", reports[:200].count("yes"))
-print("yes from the other 800:", reports[200:].count("yes"))
-print("yes in all:", reports.count("yes"))
+rng = np.random.default_rng(7)
+cheated = np.arange(1_000) < 200
+reports = two_coins(cheated, rng)
+print("Yes from the 200 who cheated:", reports[cheated].sum())
+print("Yes from the other 800:      ", reports[~cheated].sum())
+print("Yes in all:                  ", reports.sum())
 
 # %% [markdown]
-# The dean sees only the last number, and it is far above the true 200. Most of the "yes" reports come
-# from students who did not cheat.
+# Most of the "yes" reports come from honest students! The dean sees only the last number, which is
+# far above 200, but she knows how the coins behave.
 #
-# But we know how the coins behave, so we can correct for them. Let $c$ be the number who cheated,
-# out of $n$ students. Each of those $c$ reports "yes" with probability $p$. Each of the other $n - c$
-# does so with probability $q$. So, on average over many tosses of the coins, the number of "yes"
-# reports is
+# Suppose that $c$ of the $n$ students cheated. Each of them reports "yes" with probability $p$, and
+# each of the others does so with probability $q$. On average, the number of "yes" reports is
 #
 # $$cp + (n - c)q = nq + c(p - q).$$
 #
-# Read the right side in two parts. Even if nobody cheated, the coins would give $nq$ "yes" reports.
-# Each student who cheated adds $p - q$ more. To get $c$ back, subtract the first part and divide by
-# $p - q$:
+# Read the right side in two parts. The coins would give $nq$ such reports even if nobody had
+# cheated, and each student who did cheat adds $p - q$ more. To get $c$ back, subtract the first
+# part and divide by $p - q$:
 #
 # $$\hat c = \frac{\text{yes reports} - nq}{p - q}.$$
 #
-# The hat marks an estimate. In the class of five there were two "yes" reports, so
-# $\hat c = (2 - 1.25)/0.5 = 1.5$. Here is the same step in code, for the class and for the cohort.
+# The hat marks an estimate. In the class of five, two students reported "yes", so
+# $\hat c = (2 - 1.25)/0.5 = 1.5$. Here is the same step for the 1,000.
 
 
 # %%
-def estimate_count(yes_reports, n, p, q):
-    return (yes_reports - n * q) / (p - q)
+def estimate(reported, n, p, q):
+    return (reported - n * q) / (p - q)
 
 
-print("class: ", estimate_count(2, 5, p, q))
-print("cohort:", estimate_count(reports.count("yes"), 1_000, p, q))
+p, q = 3 / 4, 1 / 4
+print(f"Estimate: {estimate(reports.sum(), 1_000, p, q):.0f} students")
 
 # %% [markdown]
-# The true counts are 1 and 200. The estimate is **unbiased**: it is right on average. It uses only the
-# reports, so it is post-processing and costs no more privacy.
+# The estimate is **unbiased**, which means that it is right on average. It reads only the reports,
+# so it is post-processing and costs no more privacy. One survey could be luck, though, so we repeat
+# it with new coins.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Two histograms over 5,000 surveys. The raw share of yes reports clusters tightly around 35 percent, far from the true 20. The corrected estimate is centered on 20 percent and is twice as wide."}}
+# @title Code: repeat the survey 5,000 times
+raw = np.array([two_coins(cheated, rng).sum() for _ in range(5_000)])
+corrected = estimate(raw, 1_000, p, q)
+
+fig, ax = plt.subplots()
+bins = np.arange(8.05, 43, 0.6)
+ax.hist(corrected / 10, bins, histtype="stepfilled", label="estimate")
+ax.hist(raw / 10, bins, color=plots.PURPLE, label="yes reports")
+ax.axvline(20, color=plots.BLACK, linestyle="--", lw=1.5, label="truth")
+ax.set(xlabel="Share of the students (%)", ylabel="Surveys")
+fig.legend(loc="outside upper center", ncols=3)
+plt.show()
+
+# %% [markdown]
+# **Figure 7.3.** All 5,000 surveys. The raw share of "yes" reports is always wrong. The correction
+# moves it onto the truth, and doubles its spread.
 #
-# > **Quick question.** In a two-coin survey of 400 students, 160 report "yes". How many do you
-# > estimate to have cheated?
+# ## The margin of error
 #
-# <details><summary>Answer</summary>
+# We can work out that spread before asking anyone. Count a "yes" as 1 and a "no" as 0. Then Kai's
+# report has variance $p(1 - p)$, like any coin, and Aiko's has $q(1 - q)$. With two answers
+# $p + q = 1$, so both are equal to $pq$.
 #
-# The coins alone would give $400 \times 1/4 = 100$. That leaves 60. Dividing by $p - q = 1/2$ gives
-# 120 students, or 30%.
+# Students toss their coins independently, so their variances add up to $npq$. The estimate then
+# divides by $p - q$, which divides the variance by the square of that:
 #
-# </details>
+# $$\operatorname{Var}(\hat c) = \frac{npq}{(p - q)^2}.$$
 #
-# ### The margin of error
-#
-# How far from the truth can the estimate be? We find its standard error in three steps.
-#
-# 1. Count a "yes" as 1 and a "no" as 0. A coin that gives 1 with probability $p$ has variance
-#    $p(1 - p)$, as [the primer](00_primer.ipynb) says. That is the variance of a report from a student
-#    who cheated. For any other student it is $q(1 - q)$. Since $1 - p = q$, both equal $pq$.
-# 2. The $n$ reports are independent, so their variances add. The number of "yes" reports has standard
-#    deviation $\sqrt{npq}$.
-# 3. The estimate divides that number by $p - q$. To get a share of the students, we also divide by $n$.
-#
-# So the estimated *share* $\hat c / n$ has the standard error
-#
-# $$\mathrm{SE} = \frac{\sqrt{pq}}{(p - q)\sqrt{n}}.$$
-#
-# The usual 95% interval reaches 1.96 standard errors to each side. We call that distance the margin.
+# The square root of this is the standard error. A sum of many coins is close to a normal
+# distribution, so 95% of estimates fall within 1.96 standard errors of the truth. Dividing by $n$
+# turns that margin into a share of the students.
 
 
 # %%
 def margin(n, p, q):
-    return 1.96 * np.sqrt(p * q / n) / (p - q)
+    return 1.96 * np.sqrt(n * p * q) / (p - q) / n
 
 
-share = estimate_count(reports.count("yes"), 1_000, p, q) / 1_000
-print(f"estimate: {share:.1%} ± {margin(1_000, p, q):.1%}")
-
-# %% [markdown]
-# The interval runs from 16.2% to 27.0%, so it holds the true 20%. A difference between two percentages
-# is measured in *percentage points*, so we say that the margin is 5.4 points. But one survey could be
-# luck. Let us run 5,000 surveys on the same students, with new coins each time.
-
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Two histograms over 5,000 surveys. The raw share of yes reports clusters tightly around 35 percent, far from the true 20. The corrected estimate is centered on 20 percent and is twice as wide."}}
-# @title Code: repeat the survey 5,000 times, and draw the results
-def many_surveys(cheated, surveys, rng):
-    """The two coins for whole arrays: a row of reports for each survey."""
-    first, second = rng.random((2, surveys, len(cheated))) < 0.5
-    return np.where(first, cheated, second)
-
-
-cheated = np.array(answers) == "yes"
-yes_reports = many_surveys(cheated, 5_000, rng).sum(axis=1)
-estimates = estimate_count(yes_reports, 1_000, p, q) / 1_000
-covered = abs(estimates - 0.2) <= margin(1_000, p, q)
-print(f"mean estimate: {estimates.mean():.1%}")
-print(f"intervals that hold the truth: {covered.mean():.1%}")
-
-fig, ax = plt.subplots()
-bins = np.arange(8.05, 43, 0.6)
-ax.hist(100 * estimates, bins, histtype="stepfilled", label="estimate")
-ax.hist(yes_reports / 10, bins, histtype="stepfilled", label="raw reports")
-ax.axvline(20, color=plots.BLACK, linestyle="--", lw=1.5, label="truth")
-ax.set(xlabel="Share who cheated (%)", ylabel="Surveys")
-ax.legend(loc="upper left", framealpha=1, frameon=True, edgecolor="white")
-plt.show()
+for n in [30, 1_000, 100_000]:
+    print(f"{n:>7,} students: ±{100 * margin(n, p, q):.1f} points")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert five["report"].tolist() == ["yes", "yes", "no", "no", "no"]
-    assert reports[200:].count("yes") > reports[:200].count("yes")
-    for truth, chance in [("yes", p), ("no", q)]:
-        tosses = [two_coins(truth, rng) for _ in range(100_000)]
-        assert abs(tosses.count("yes") / 100_000 - chance) < 0.005
-    assert round(100 * belief(0.2, p, q)) == 43
-    assert abs(share - 0.2) < margin(1_000, p, q)
-    assert round(share, 3) == 0.216 and round(margin(1_000, p, q), 3) == 0.054
-    wider = np.sqrt((margin(1_000, p, q) / 1.96) ** 2 + 0.2 * 0.8 / 1_000)
-    assert round(196 * wider, 1) == 5.9
-    assert abs(estimates.mean() - 0.2) < 0.002
+    assert reports[~cheated].sum() > reports[cheated].sum()
+    assert estimate(2, 5, p, q) == 1.5
+    assert abs(raw.mean() - 350) < 1 and abs(corrected.mean() - 200) < 2
+    assert raw.min() > 250
+    covered = abs(corrected - 200) / 1_000 <= margin(1_000, p, q)
     assert 0.935 < covered.mean() < 0.965
-    assert np.isclose(1.96 * estimates.std(), margin(1_000, p, q), rtol=0.04)
+    assert round(100 * margin(30, p, q)) == 31
+    assert round(100 * margin(1_000, p, q), 1) == 5.4
 
 # %% [markdown]
-# **Figure 6.3.** The raw share of "yes" reports varies little, but it is always wrong. The correction
-# moves it onto the truth, and doubles its spread.
+# With 1,000 students the margin is 5.4 percentage points, which is enough to tell a rare habit from
+# a common one. In a class of 30 it is 31 points, and the survey is useless. (These margins are for
+# the share among the students who answered.) Because the margin falls like $1/\sqrt n$, halving it
+# takes four times as many students.
 #
-# About 95% of the intervals hold the truth, as they should. Each interval is for the share among *the
-# students who answered*. If they are a random sample of a much larger population, the choice of
-# students adds some error too. Then add $\text{share} \times (1 - \text{share})/n$ to $\mathrm{SE}^2$
-# before you take the square root. Here the margin would grow from 5.4 points to 5.9.
+# > **Quick question.** In a two-coin survey of 40 students, 8 report "yes". What is the estimate,
+# > and has something gone wrong?
 #
-# No formula corrects for students who ignore the coins and answer "no" anyway. The method works only
-# if the students understand it and believe it.
+# <details><summary>Answer</summary>
 #
-# ## The library's version
+# It is $(8 - 10)/0.5 = -4$, and nothing has gone wrong. The coins alone give 10 such reports on
+# average, and this time they gave fewer. You may clamp the estimate to 0 for display. Keep the −4
+# if you will add up several classes, because clamping would bias the sum upward.
 #
-# `dputil.local` keeps the students' side and the server's side apart. Before the survey, both sides
-# agree on ε and on the possible answers.
+# </details>
 #
-# > **Definition: domain.** The public list of values that an answer can take. It is fixed before any
-# > answer is collected.
+# ## More than two answers
+#
+# The theorem also covers a question with $K$ possible answers, such as a grade. The public list of
+# answers is called the **domain**. To reach a chosen ε we need $p = e^\varepsilon q$. The
+# probabilities of the true answer and the $K - 1$ false ones must also add up to 1, so
+# $e^\varepsilon q + (K - 1)q = 1$. Solving for $q$ gives
+#
+# $$q = \frac{1}{e^\varepsilon + K - 1}, \qquad p = e^\varepsilon q.$$
+#
+# With four answers and $e^\varepsilon = 3$, that is $q = 1/6$ and $p = 3/6$. A student can use a
+# die: three faces mean the truth, and each other face names one false answer.
+#
+# The server estimates the count $c_v$ of each answer $v$ with the same formula as before. If 20 of
+# 60 reports say "B", then the die explains $nq = 10$ of them, and the estimate is
+# $(20 - 10)/(2/6) = 30$. The variance also comes from adding up coins, but now the two kinds
+# differ:
+#
+# $$\operatorname{Var}(\hat c_v) = \frac{c_v\, p(1 - p) + (n - c_v)\, q(1 - q)}{(p - q)^2}.$$
+#
+# More answers mean more noise, since $p - q$ shrinks as $K$ grows. The cell shows this for an
+# answer that nobody holds ($c_v = 0$), among 1,000 students at $\varepsilon = \ln 3$.
 
 # %%
-survey = RandomizedResponse(epsilon=np.log(3), domain=["no", "yes"])
-print(f"p = {survey.p:.2f}, q = {survey.q:.2f}")
-print(textwrap.fill(str(survey.guarantee), width=42))
-
-# %% [markdown]
-# These are the probabilities of the two coins. The guarantee says in words what one report protects.
-# Its "δ = 0" (delta) means that the limit on the ratio holds with no exceptions.
-#
-# A survey then has three steps. The devices **randomize** their answers. The server **aggregates** the
-# reports, which means that it adds them up. Last, the server **estimates** the counts from those sums.
-#
-# > **Definition: tally.** The sums of the reports, together with their number. The server needs
-# > nothing else to make its estimates.
-
-# %%
-sent = survey.randomize(answers, rng=rng)  # on the devices
-tally = survey.aggregate(sent)  # on the server
-print("reports of no and yes:", tally.counts)
-survey.estimate(tally).round(1)
-
-# %% [markdown]
-# The tally holds 651 reports of "no" and 349 of "yes". From those, the server estimates that 198
-# students cheated. (The coins were tossed again, so the estimate is new.) Let us give the same 349 to
-# our own formula. We also compare the margins: `survey.variance(n)` is the variance of a count that
-# is estimated from $n$ reports.
-
-# %%
-ours = estimate_count(tally.counts[1], 1_000, p, q)
-print(f"our estimate: {ours:.1f}")
-print(f"our margin, in students: {1_000 * margin(1_000, p, q):.1f}")
-print(f"the library's margin: {1.96 * np.sqrt(survey.variance(1_000)):.1f}")
-
-# %% [markdown]
-# The estimates agree, and so do the margins.
-#
-# > **Caution.** We gave `randomize` all the answers at once only because this is a simulation. In a
-# > real survey, nobody may hold that list. Each device randomizes its own answer: Kai's calls
-# > `survey.randomize(["yes"])`. It passes nothing else, **no seed and no generator**. Whoever knows a
-# > seed can toss the same coins again, and see which reports are true.
-#
-# If you write the device's code yourself, don't use NumPy's usual generator, which can be predicted.
-# Write `from dputil.core import generator`, and then call `two_coins(truth, generator())`.
-#
-# We can also audit the library, as in chapter 2. We draw many reports for each true answer. Then
-# `epsilon_from_outputs` looks for a report that is much likelier under one answer than the other.
-
-# %%
-from_yes = survey.randomize(["yes"] * 50_000, rng=rng)
-from_no = survey.randomize(["no"] * 50_000, rng=rng)
-bound = epsilon_from_outputs(from_yes, from_no)
-print(f"claimed ε: {format_loss(survey.epsilon, 2)}")
-print(f"the audit finds at least: {format_loss(bound, 2, limit=True)}")
+for K in [2, 4, 20, 200]:
+    q = 1 / (3 + K - 1)
+    p = 3 * q
+    error = np.sqrt(1_000 * q * (1 - q)) / (p - q)
+    print(f"K = {K:>3}: p = {p:.3f}, standard error {error:>3.0f}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert np.allclose([survey.p, survey.q], [p, q])
-    assert tally.counts.tolist() == [651, 349]
-    assert np.isclose(ours, survey.estimate(tally)["yes"])
-    assert np.isclose(
-        1.96 * np.sqrt(survey.variance(1_000)), 1_000 * margin(1_000, p, q)
-    )
-    assert 1 < bound <= np.log(3)
+    assert np.isclose(estimate(20, 60, 3 / 6, 1 / 6), 30)
+    many = RandomizedResponse(np.log(3), range(200))
+    assert np.allclose([many.p, many.variance(1_000)], [p, error**2])
+    assert round(error) == 224 and p < 0.02
 
 # %% [markdown]
-# The audit's value is just under the claimed ε, as we expect from a correct mechanism.
-#
-# ## How many students does it need?
-#
-# Move the slider down to a class of 30. Then move it up until you would be willing to quote the result.
-
-
-# %% tags=["hide-input", "nbval-ignore-output"]
-# @title Code: draw twenty surveys of each size
-def draw(n):
-    truth = np.arange(n) < n // 5
-    yes = many_surveys(truth, 20, np.random.default_rng(n)).sum(axis=1)
-    found = 100 * estimate_count(yes, n, p, q) / n
-    points = 100 * margin(n, p, q)
-    fig, ax = plt.subplots(layout="none")
-    fig.subplots_adjust(left=0.15, right=0.98, bottom=0.1, top=0.9)
-    ax.axhspan(-50, 0, color=plots.GRAY, alpha=0.12, linewidth=0)
-    ax.text(0.3, -46, "impossible shares", color=plots.BLACK)
-    ax.errorbar(np.arange(1, 21), found, points, fmt="o", markersize=4)
-    plots.baseline(ax, 20, label="truth")
-    ax.set(xlabel="Twenty separate surveys", ylabel="Estimated share (%)")
-    ax.set(xlim=(0, 21), ylim=(-50, 100), xticks=[])
-    ax.set_title(f"{n:,} students: ±{points:.1f} points")
-    ax.legend(loc="upper right")
-    return fig
-
-
-plots.slider(
-    draw,
-    [30, 100, 300, 1_000, 3_000, 10_000],
-    label="students",
-    start=100,
-    alt="Twenty estimates with their intervals around a true share of 20 percent. With 30 students the intervals are huge and some estimates are negative. They shrink as the number of students grows.",
-)
-
-# %% [markdown]
-# **Figure 6.4.** Each dot is one two-coin survey, with its 95% interval. The truth is always 20%.
-# With few students the intervals are very wide, and reach into the gray area below zero. With 30
-# students, some estimates are themselves negative.
-#
-# A negative estimate is not a bug. It appears when the coins happen to give fewer than $nq$ "yes"
-# reports. You may show it as zero. But keep the negative value if you will average several surveys,
-# or the average will be too high. [Chapter 4, A grade histogram](04_grade_histogram.ipynb) measures
-# that bias.
-#
-# To plan a survey, choose the margin $t$ that you want. Then solve $t = 1.96\,\mathrm{SE}$ for $n$:
-#
-# $$n = \left(\frac{1.96}{t}\right)^2 \frac{pq}{(p - q)^2}.$$
-#
-# In code, we first find $p$ and $q$ from ε.
-
-
-# %%
-def students_needed(t, epsilon):
-    p = np.exp(epsilon) / (np.exp(epsilon) + 1)
-    q = 1 - p
-    return int(np.ceil((1.96 / t) ** 2 * p * q / (p - q) ** 2))
-
-
-# %% [markdown]
-# The table gives the number of students for margins of 10, 5 and 2 percentage points.
-
-# %%
-epsilons = [0.25, 0.5, np.log(3), 2]
-needed = pd.DataFrame(index=["ε = 0.25", "ε = 0.5", "two coins", "ε = 2"])
-for points in [10, 5, 2]:
-    needed[f"±{points}"] = [students_needed(points / 100, e) for e in epsilons]
-needed
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    assert needed.loc["two coins", "±5"] == 1_153
-    assert margin(1_153, p, q) <= 0.05 < margin(1_152, p, q)
-    assert (
-        3.9 < needed.loc["ε = 0.25", "±5"] / needed.loc["ε = 0.5", "±5"] < 4.1
-    )
-
-# %% [markdown]
-# The two coins need 1,153 students for a margin of five points. Half the margin needs four times as
-# many students. When ε is small, half the ε also needs about four times as many.
+# With 200 answers almost every report is false, and the standard error is 224 students. Keep the
+# list short, or use the method of [lesson 8](08_rappor.ipynb).
 #
 # ## The price of trusting no one
 #
-# Look again at Figure 6.1. A curator adds noise once, so the error in the count is the same for any
-# number of students. In the local model, noise is added $n$ times. The error in the count then grows
-# like $\sqrt{n}$.
+# Look again at figure 7.1. A curator adds noise once, so her error in a count is the same for any
+# number of students. In the local model the noise is added $n$ times, and the error in the count
+# grows like $\sqrt n$.
 #
-# Let us measure the difference on real records, from the Open University Learning Analytics Dataset
-# (OULAD; Kuzilek and others, 2017). The question is "Did you withdraw?" Some students registered for
-# several courses. We keep one registration for each, so that each student gives one answer.
+# We measure the difference on real students from OULAD (Kuzilek and others, 2017), with the
+# question "Did you withdraw from your course?" Each student gives one answer. Both methods get
+# $\varepsilon = \ln 3$, with replace neighbors and a public $n$, so the curator adds Laplace noise
+# of scale $1/\ln 3$. First make a prediction: how many students do the coins need, to be as
+# accurate as a curator with 300?
 
-# %%
-registrations = datasets.load_oulad_students()
-results = registrations.drop_duplicates("id_student")["final_result"]
-withdrew = (results == "Withdrawn").to_numpy(dtype=int)
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Error of the estimated share against the number of students, on logarithmic axes. Measured points lie on the formulas' lines. The curator's error falls twice as steeply as that of the coins, so the gap widens."}}
+# @title Code: run both methods 2,000 times at each size
+students = datasets.load_oulad_students().drop_duplicates("id_student")
+withdrew = (students["final_result"] == "Withdrawn").to_numpy()
+sizes = np.array([30, 100, 300, 1_000, 3_000, 10_000, 20_000])
+scale = 1 / np.log(3)
 
-# %% [markdown]
-# Both methods get ε = 1, with replace neighbors and a public $n$. One student can change the count by
-# at most 1, so the curator adds Laplace noise of scale 1. We run each method 300 times on groups of
-# each size. The table shows the root mean squared error (RMSE) of the share, in percentage points.
-
-# %% tags=["hide-input"]
-# @title Code: run both methods 300 times at each size
-survey = RandomizedResponse(epsilon=1, domain=[0, 1])
-rows = {}
-for n in [30, 100, 300, 1_000, 3_000, 10_000, 20_000]:
+rmse = pd.DataFrame(index=pd.Index(sizes, name="students"))
+for n in sizes:
     group = rng.choice(withdrew, n, replace=False)
-    sent = survey.randomize(np.tile(group, 300), rng)  # 300 surveys at once
-    yes = np.asarray(sent).reshape(300, n).sum(axis=1)
-    local = estimate_count(yes, n, survey.p, survey.q)
-    central = group.sum() + rng.laplace(scale=1, size=300)
-    errors = pd.DataFrame({"local": local, "central": central}) - group.sum()
-    rows[n] = 100 * np.sqrt((errors**2).mean()) / n
+    yes = np.array([two_coins(group, rng).sum() for _ in range(2_000)])
+    results = {
+        "two coins": estimate(yes, n, 3 / 4, 1 / 4),
+        "curator": group.sum() + rng.laplace(scale=scale, size=2_000),
+    }
+    for name, counts in results.items():
+        squared = np.mean((counts - group.sum()) ** 2)
+        rmse.loc[n, name] = 100 * np.sqrt(squared) / n
 
-rmse = pd.DataFrame(rows).T.rename_axis(index="students")
-rmse.loc[[30, 300, 1_000, 20_000]].round(3)
-
-# %% [markdown]
-# With 300 students, the curator's error is about 0.5 points. Randomized response has a larger error,
-# about 0.7 points, even with 20,000 students. The figure shows all the sizes.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Error of the estimated share against the number of students, on logarithmic axes. Measured points lie on the formulas' lines. The central error falls twice as steeply as the local error, so the gap between them widens."}}
-# @title Code: draw the errors beside their formulas
-sizes = rmse.index.to_numpy()
-theory = pd.DataFrame(index=sizes)
-theory["local"] = 100 * margin(sizes, survey.p, survey.q) / 1.96
-theory["central"] = 100 * np.sqrt(2) / sizes
-
+formulas = {
+    "two coins": 100 * margin(sizes, 3 / 4, 1 / 4) / 1.96,
+    "curator": 100 * np.sqrt(2) * scale / sizes,
+}
 fig, ax = plt.subplots()
-for model, marker in [("local", "o"), ("central", "s")]:
-    (line,) = ax.plot(theory[model])
-    ax.plot(rmse[model], marker, color=line.get_color(), ms=7, label=model)
+for (name, formula), marker in zip(formulas.items(), "os", strict=True):
+    (line,) = ax.plot(sizes, formula)
+    ax.plot(rmse[name], marker, color=line.get_color(), ms=7, label=name)
 ax.set(xlabel="Students", ylabel="RMSE (percentage points)")
-ax.set(xscale="log", yscale="log", title="The same question, both at ε = 1")
+ax.set(xscale="log", yscale="log")
 ax.xaxis.set_major_formatter("{x:,.0f}")
 ax.yaxis.set_major_formatter("{x:g}")
 ax.minorticks_off()
 ax.legend()
 plt.show()
 
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    assert np.allclose(rmse, theory, rtol=0.2)
-    assert rmse.loc[300, "central"] < rmse.loc[20_000, "local"]
-
 # %% [markdown]
-# **Figure 6.5.** Both axes are logarithmic. The points are measured, and the lines are formulas. The
-# local line is our SE, which falls like $1/\sqrt n$. The central line is the standard deviation of the
-# Laplace noise, $\sqrt 2$, divided by $n$. It falls much faster.
-#
-# No other method in the local model can remove this gap. At a fixed ε, the error in a count always
-# grows at least like $\sqrt n$ (Chan and others, 2012).
-#
-# ## More than two answers
-#
-# Now let the domain have $K$ answers. A student reports the true one with probability $p$, and *each*
-# of the other $K - 1$ with probability $q$. Any report then has probability $p$ under one true
-# answer, and $q$ under all the others. So the largest ratio is still $p/q$, and we need
-# $p = e^\varepsilon q$. The probabilities must also add up to 1, so $e^\varepsilon q + (K - 1)q = 1$.
-# Solving for $q$, and then for $p$, gives
-#
-# $$\begin{aligned}
-# p &= \frac{e^\varepsilon}{e^\varepsilon + K - 1}, \\
-# q &= \frac{1}{e^\varepsilon + K - 1}.
-# \end{aligned}$$
-#
-# For example, take four answers and $e^\varepsilon = 3$. Then $p = 3/6$ and $q = 1/6$. A student can
-# use a die: three faces mean the truth, and each other face means one of the other answers.
-#
-# The server estimates each answer's count with the same formula as before. Suppose that 20 of 60
-# reports name an answer. The die alone would give $nq = 60/6 = 10$ of them, and $p - q = 2/6$. So the
-# estimate is $(20 - 10)/(2/6) = 30$.
-#
-# Our `margin` function is only for two answers, because it relies on $p + q = 1$. With more answers,
-# use `survey.variance(n, count)`, where `count` is about how many students you expect to give that answer.
-#
-# Let every OULAD student report one of the four final results, at ε = 1. The domain comes from the
-# university's rules, and not from the data.
+# **Figure 7.4.** The error in the share who withdrew, on logarithmic axes. Each point is measured
+# over 2,000 runs, and the lines are the formulas. Without noise the error would be zero.
 
-# %%
-RESULTS = ["Distinction", "Pass", "Fail", "Withdrawn"]
-survey = RandomizedResponse(epsilon=1, domain=RESULTS)
-print(f"p = {survey.p:.2f}, q = {survey.q:.2f}")
-
-# %% [markdown]
-# Fewer than half of the reports will be true. We simulate this survey 200 times.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Paired bars of the true and the estimated number of OULAD students with each of four final results, at epsilon 1. The mean estimates match the true counts, and whiskers show that single surveys miss by a few hundred students."}}
-# @title Code: repeat the four-answer survey 200 times
-held = results.astype(pd.CategoricalDtype(RESULTS))
-tallies = [survey.aggregate(survey.randomize(held, rng)) for _ in range(200)]
-runs = pd.DataFrame([survey.estimate(tally) for tally in tallies])
-true = results.value_counts().reindex(RESULTS, fill_value=0)
-
-fig, ax = plt.subplots()
-plots.paired_bars(ax, RESULTS, true, runs.mean(), ("true", "mean estimate"))
-low, high = runs.quantile(0.025), runs.quantile(0.975)
-ax.vlines(np.arange(4) + 0.2, low, high, color=plots.BLACK)
-ax.set(xlabel="Final result", ylabel="Students")
-ax.set_title(f"ε = 1: {survey.p:.0%} of reports are true")
-ax.margins(y=0.25)
-plt.show()
+# %% tags=["hide-input"]
+# @title Code: show three of the sizes
+rmse.loc[[300, 1_000, 20_000]].round(3)
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert survey.p < 0.5
-    standard_error = np.sqrt(survey.variance(len(results), true))
-    assert (abs(runs.mean() - true) < 4 * standard_error / np.sqrt(200)).all()
-    assert np.allclose(runs.std(), standard_error, rtol=0.2)
+    assert np.allclose(rmse, pd.DataFrame(formulas), rtol=0.1)
+    assert rmse.loc[300, "curator"] < rmse.loc[20_000, "two coins"]
+    assert round(rmse.loc[300, "curator"], 1) == 0.4
+    assert round(rmse.loc[20_000, "two coins"], 1) == 0.6
 
 # %% [markdown]
-# **Figure 6.6.** Each black line covers the estimates of 95% of the surveys. More than half of the reports are false,
-# and the estimates are still close to the true counts.
+# Even 20,000 students are not enough. Their coins leave an error of about 0.6 points, where a
+# curator with 300 students has about 0.4. The gap keeps widening, because her error in a share
+# falls like $1/n$, and that of the coins only like $1/\sqrt n$.
 #
-# But $p$ shrinks as $K$ grows. With hundreds of possible answers, almost every report is false. Then
-# we need the better methods of [chapter 7, Frequency oracles](07_frequency_oracles.ipynb).
+# A cleverer pair of coins would not close it. At a fixed ε, every method in the local model has an
+# error in the count that grows at least like $\sqrt n$ (Chan and others, 2012; we don't prove
+# this). If students already trust you with the data, as they do with their scores, use the central
+# model. The local model is for questions that they would otherwise not answer honestly.
 #
-# ## A class, a cohort and a MOOC
+# ## What the dean should do
 #
-# Here is the 95% margin of the two coins at each size.
+# Cheating is such a question, so the dean should use the coins, and ask at least 1,000 students.
+# Their phones can do the tossing. The class `RandomizedResponse` in
+# [`dputil.local`](../book/api/local.md) keeps the two sides apart: a phone calls `randomize`, and
+# the server adds up the reports and estimates. In a real survey each phone passes only its own
+# answer, and leaves out `rng`.
 
 # %%
-for n in [30, 1_000, 100_000]:
-    print(f"{n:>7,} students: ±{100 * margin(n, p, q):.1f} points")
-
-# %% [markdown]
-# In a **class of 30**, the margin is too wide for the result to be of any use. A **cohort of
-# 1,000** can answer one yes-or-no question, well enough to tell a rare habit from a common one. A
-# **MOOC** gets a precise answer, and can ask questions with more answers. If students already trust
-# you with the data, as they do with their scores, use the central model.
-#
-# The common mistake is to ask again. Each new report spends another ε. The server can average one
-# student's reports, just as the attacker averaged the dashboard in chapter 3. Exercise 2 shows how
-# quickly that works, and [chapter 8, RAPPOR](08_rappor.ipynb) shows what to do about it.
-#
-# ## A survey to run in a lecture
-#
-# Real coins work, but some students will misread the instructions. A phone can toss the coins for
-# them. `dputil.survey` writes a web page that does so, and the survey has four steps.
-#
-# 1. You write the page, and give the students a link to it.
-# 2. Each student chooses her true answer. The page tosses the coins on her phone. It shows her report
-#    as a line of letters and digits, which we call her *code*. The page itself sends nothing.
-# 3. She pastes her code into an ordinary online form or quiz, which has one box for text.
-# 4. You download the form's replies as a CSV file, and the library estimates the shares.
-#
-# ### Write the page
-#
-# To run your own survey, change the next cell. Put the course and the date in the title, so that next
-# year's survey is a different one. Ask a question that students can answer with "no" or "yes".
-
-# %% tags=["settings"]
-TITLE = "Statistics 1, lecture of 10 May 2027"
-QUESTION = "Have you cheated on an exam this year?"
-FOLDER = None  # "." saves the page beside this notebook
-EXPORT = None  # after the lecture: "replies.csv"
-
-# %% [markdown]
-# We use ε = ln 3 again, so the phone reports the truth with probability 3/4, as the two coins do. A
-# `Survey` holds the mechanism and the question, and `save` writes the page. In Python, `a or b` gives
-# `b` when `a` is `None`. So while `FOLDER` is `None`, the page goes to a temporary folder. The `/`
-# joins a folder and a file's name.
-
-# %%
-coins = RandomizedResponse(epsilon=np.log(3), domain=["no", "yes"])
-lecture = Survey(coins, QUESTION, title=TITLE)
-folder = Path(FOLDER or tempfile.mkdtemp())
-lecture.save(folder / "survey.html")
-lecture
-
-# %% [markdown]
-# This is the page that your students see, and it works here too. Choose an answer, and make your
-# code. Scroll down inside the box to read the promise. It gives the numbers that we found for Kai: a
-# ratio of 3, and a belief that rises from 20% to at most 43%.
-#
-# If you are on the book's site, reload this chapter. The page shows the same code, and does not ask
-# again. It saved the code in your browser, and it did not save your answer. If your browser can't save
-# anything, the page says so.
-#
-# > **Quick question.** A colleague wants a button that makes a new code, for students who chose the
-# > wrong answer by mistake. A student uses it, keeps the same answer, and hands in both codes under
-# > her name. What is her ε?
-#
-# <details><summary>Answer</summary>
-#
-# Each code is one report with ε = ln 3, and the two values add. So her ε is $2 \ln 3 = \ln 9$, or
-# about 2.2. Two "yes" reports are 9 times as likely from a student who cheated as from one who did not.
-#
-# </details>
-#
-# ### Rehearse
-#
-# Try the whole survey before the lecture. We invent a hall of 300 students, of whom 60 cheated.
-# `simulate` makes the code that the page might show to each. Here are three codes from students who
-# cheated, and three from students who did not.
-
-# %%
-hall = ["yes"] * 60 + ["no"] * 240
-codes = lecture.simulate(hall, rng=6)  # only a rehearsal has a seed
-for place in [0, 1, 2, 297, 298, 299]:
-    print(f"{hall[place]:>3}  {codes[place]}")
-
-# %% [markdown]
-# All the codes have the same length, and the same start, which names this survey. Next come random
-# characters, which tell one student's code from another's. The last four characters let the library
-# notice a typing error.
-#
-# The report is the one character before the last hyphen: `J` for "yes" and `2` for "no". So a code is
-# not a secret message, and only the coins protect the student. Here, one of the three students who did
-# not cheat has a `J`, just like those who did.
-#
-# Real replies are not all correct. So we add three bad ones: a code that was sent twice, a code that
-# lost its last character, and a student who typed her answer. Then we save the replies as a form would.
-
-# %%
-mistakes = [codes[0], codes[1][:-1], "no"]
-form = pd.DataFrame({"Time": "10:15", "Your code": codes + mistakes})
-form.to_csv(folder / "rehearsal.csv", index=False)
-
-# %% [markdown]
-# ### Read the replies
-#
-# The saved page holds the survey's settings, so we load the survey from it. `read` finds the column
-# of codes by itself. While `EXPORT` is `None`, it reads the file from our rehearsal.
-
-# %%
-saved = Survey.load(folder / "survey.html")
-responses = saved.read(EXPORT or folder / "rehearsal.csv")
-print(responses)
-
-# %% [markdown]
-# The 300 good codes count. The three bad replies are listed by their rows in the file, where the
-# header is row 1. The first line says that this is a rehearsal: the codes came from `simulate`.
-# Now we ask for the shares, with their 95% intervals.
-
-# %%
-responses.shares().round(2)
+survey = RandomizedResponse(epsilon=np.log(3), domain=["no", "yes"])
+answers = np.where(cheated, "yes", "no")
+sent = survey.randomize(answers, rng=rng)  # on the phones
+tally = survey.aggregate(sent)  # on the server
+survey.intervals(tally).round().astype(int)
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert "3 times" in lecture.to_html() and "43%" in lecture.to_html()
-    assert len(set(map(len, codes))) == 1
-    assert [code[-6] for code in codes[:3] + codes[-3:]] == list("JJJ2J2")
-    marks = [code[-6] for code in codes]
-    assert responses.tallies[0].counts.tolist() == [*map(marks.count, "2J")]
-    assert responses.n == 300
-    assert responses.set_aside.index.tolist() == [302, 303, 304]
-    found, low, high = responses.shares().loc["yes"]
-    assert [round(100 * x) for x in (found, low, high)] == [16, 6, 26]
-    assert round(100 * margin(300, p, q)) == 10
-    assert np.isclose(high - found, margin(300, p, q) + 1 / 300, atol=1e-4)
+    found, low, high = survey.intervals(tally).loc["yes"]
+    assert np.allclose([survey.p, survey.q], [3 / 4, 1 / 4])
+    assert np.isclose(found, estimate(tally.counts[1], 1_000, 3 / 4, 1 / 4))
+    assert low < 200 < high and abs((high - low) / 2 - 54) < 2
 
 # %% [markdown]
-# We estimate that 16% cheated, with an interval from 6% to 26%. The truth is 20%. The interval
-# reaches about 10 points to each side, as our `margin` function says for 300 students. So a full
-# lecture hall can tell 20% from 50%, but not 20% from 25%. (The library widens the interval very
-# slightly, because counts are whole numbers. It also keeps every share between 0 and 1.)
+# The interval for "yes" holds the true 200, and its margin agrees with our 5.4 points. The dean has
+# learned that about a fifth of these students cheated, and Kai's true answer never left his phone.
 #
-# ### On the day
+# She can honestly tell him: "About one report in four is false, and we can't tell which. We will
+# see that you replied. If we had suspected you with probability 20%, your report could raise that
+# to 43% at most." He needs to understand this, because no formula corrects for students who
+# distrust the coins and enter "no" anyway.
 #
-# Set `FOLDER = "."` and run the notebook again. In Colab, download `survey.html` from the Files panel.
-# **Keep that file**, since you need it to read the codes. Put it on a web site that your students can
-# reach, and open the link on your own phone first. Some course systems show a file in a preview that
-# can't run the page. You then see a warning in place of the question.
+# > **Caution.** Each student tosses once. A second report with new coins spends ε again, by
+# > sequential composition, and many reports reveal the true answer.
 #
-# Explain the two coins, and say that taking part is voluntary. After the lecture, put the form's CSV
-# file and `survey.html` beside this notebook. Set `EXPORT` to the CSV file's name, leave the title and
-# the question as they were, and run the notebook once more.
+# [Elective 18, Running a survey](18_running_a_survey.ipynb) builds such a survey for a lecture
+# hall.
 #
-# > **Caution.** The page can't protect a student from everything.
-# >
-# > - The form may record who replied, and when. Make it anonymous if you can. Ask for nothing but the
-# >   code, and ask everyone: inviting only those who cheated would make a reply a confession.
-# > - A second phone, or a browser's private window, makes a second code. So does a new title or
-# >   question, even if you only corrected its spelling. Tell students to hand in their first code and
-# >   no other.
-# > - Students must decide whether to take part *before* they see their codes. Suppose that only those
-# >   who cheated hold back a code that has a `J`. Then a missing reply points to them, and ε does not
-# >   limit that. Making codes until one looks right breaks the promise too. Both spoil the estimate.
-# > - On a shared computer, the next student sees the saved code. Use a private window there.
-# > - Someone in the next seat can see the screen. Let students answer later if they prefer.
-# > - Students must trust that the page does what it says. Anyone can read its source to check.
-#
-# To ask several questions, you could give each its own coins, but then their values of ε add.
-# [Chapter 11, CALM](11_calm.ipynb) asks several for one ε.
-#
-# ## Beside the paper (optional)
-#
-# Shogo Shimizu wrote a short study, in Japanese, that tried differential privacy on educational data.
-# It notes that yes-or-no randomized response tells the truth half the time at ε = 0, and 99% of the
-# time at ε = 5. Our formula for $p$ gives the same two values.
-
-# %%
-for epsilon in [0, 5]:
-    truthful = np.exp(epsilon) / (np.exp(epsilon) + 1)
-    print(f"ε = {epsilon}: {truthful:.0%} of reports are true")
-
-# %% [markdown]
 # ## Summary
 #
-# - In the local model, each student randomizes her own answer. She does not need to trust the server.
-# - In randomized response, the true answer is $e^\varepsilon$ times as likely to be reported as any
-#   other. This hides what a student answered. It does not hide that she answered.
-# - To estimate a count, subtract $nq$ from the number of reports of that answer, and divide by
-#   $p - q$. The estimate is unbiased, and its margin is known in advance.
-# - The error in a share falls like $1/\sqrt n$ rather than $1/n$. So local privacy needs large groups.
-# - In a real survey, the coins are tossed once, on the student's own device. Only her report leaves it.
+# - In the local model each student randomizes her own answer. This hides what she answered, but not
+#   that she answered.
+# - Randomized response reports the truth with probability $p$ and each other answer with
+#   probability $q$, which gives $\varepsilon = \ln(p/q)$.
+# - For an unbiased count, subtract $nq$ from the reports of an answer, and divide by $p - q$.
+# - The error in a count grows like $\sqrt n$, while a curator's stays fixed. Local privacy needs
+#   large groups and short lists of answers.
 #
 # ## Exercises
 #
-# **1. Predict.** What can the dean learn at ε = 0? At ε = 5, she starts from a belief of 20%. How sure
-# is she about a student who reports "yes"?
+# **1. By hand.** Each of 600 students rolls a die. On a 1 she reports the opposite of the truth,
+# and otherwise she reports the truth. There are 180 "yes" reports. Find ε, the estimated count and
+# its 95% margin.
+#
+# <details><summary>Hint</summary>
+#
+# Find $p$ and $q$ first. How many "yes" reports would the die give if every true answer were "no"?
+#
+# </details>
 #
 # <details><summary>Solution</summary>
 #
-# At ε = 0, $p = q = 1/2$. The reports do not depend on the answers, so she learns nothing. The
-# estimate would divide by zero.
-#
-# At ε = 5, 99% of the reports are true. A "yes" raises her belief from 20% to 97.4%, so the
-# report hardly protects him.
+# Here $p = 5/6$ and $q = 1/6$, so $\varepsilon = \ln 5$, about 1.61. The die alone gives $nq = 100$
+# such reports, and the estimate is $(180 - 100)/(4/6) = 120$. Its variance is
+# $600 \times (5/36)/(4/6)^2 = 187.5$, so the margin is $1.96 \times 13.7$, or 27 students.
 #
 # </details>
-
-# %% tags=["hide-cell"]
-# @title Solution: the code
-weak = RandomizedResponse(5, ["no", "yes"])
-print(f"true reports: {weak.p:.0%}")
-after = 100 * belief(0.2, weak.p, weak.q)
-print(f"belief after a yes: {format_loss(after, 1)}%")
-
-# %% [markdown]
-# **2. Code.** The dean repeats the two-coin question every week for 15 weeks, with new coins and with
-# the students' logins attached. Nobody's true answer changes. For each student, she guesses the answer
-# that was reported most often. How often is she right, and what is the total ε? What changes if each
-# device makes one report, stores it, and sends it every week?
+#
+# **2. Code.** Complete this function, which is randomized response for one answer from 0 to
+# $K - 1$. With `truth = 2`, `K = 4` and `epsilon = np.log(3)`, many calls should give the four
+# answers in shares near 0.17, 0.17, 0.50 and 0.17.
+#
+# ```python
+# def respond(truth, K, epsilon, rng):
+#     q = ...
+#     chances = np.full(K, q)
+#     chances[truth] = ...
+#     return rng.choice(K, p=chances)
+# ```
+#
+# <details><summary>Hint</summary>
+#
+# The true answer must be $e^\varepsilon$ times as likely as each other answer, and the $K$ chances
+# must add up to 1.
+#
+# </details>
 #
 # <details><summary>Solution</summary>
 #
-# With new coins, the 15 values of ε add up to $15 \ln 3 = 16.5$. About three quarters of each
-# student's reports are true, so the dean's guess is right for nearly every student.
-#
-# Sending a stored report again is post-processing. The total stays at $\ln 3$, as long as the true
-# answer stays the same. Her guess is then right for about three students in four. The later weeks tell
-# her nothing new, so they don't improve her estimate either.
-#
-# If true answers can change, storing is not enough. Suppose that a device makes a new report only when
-# its answer changes. Then a changed report proves that the answer changed, just as the dashboard's
-# refresh did in chapter 3.
+# Every answer starts with $q = 1/(e^\varepsilon + K - 1)$, and the true one gets $e^\varepsilon q$
+# instead. These settings give the die of this lesson, with chances of $1/6$ and $3/6$.
 #
 # </details>
 
+
 # %% tags=["hide-cell"]
 # @title Solution: the code
-fresh, stored = [], []
-for truth in answers:
-    weekly = [two_coins(truth, rng) for _ in range(15)]
-    fresh.append(weekly.count(truth) >= 8)
-    stored.append(weekly[0] == truth)
-total, once = (format_loss(k * np.log(3), 1) for k in (15, 1))
-print(f"new coins: {np.mean(fresh):.0%} right, ε = {total}")
-print(f"stored: {np.mean(stored):.0%} right, ε = {once}")
+def respond(truth, K, epsilon, rng):
+    q = 1 / (np.exp(epsilon) + K - 1)
+    chances = np.full(K, q)
+    chances[truth] = np.exp(epsilon) * q
+    return rng.choice(K, p=chances)
+
+
+calls = [respond(2, 4, np.log(3), rng) for _ in range(20_000)]
+shares = np.bincount(calls) / len(calls)
+print(shares.round(2))
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(weak.p, 2) == 0.99
-    assert format_loss(after, 1) == "97.4"
-    assert np.mean(fresh) > 0.96 and abs(np.mean(stored) - 0.75) < 0.05
+    assert np.allclose(shares, [1 / 6, 1 / 6, 1 / 2, 1 / 6], atol=0.015)
+    assert np.isclose(estimate(180, 600, 5 / 6, 1 / 6), 120)
+    assert round(600 * margin(600, 5 / 6, 1 / 6)) == 27
 
 # %% [markdown]
-# **3. Judge.** A colleague simplifies the instructions to one coin: "If it shows heads, answer
-# truthfully. If it shows tails, say yes." Anyone who says "yes" can blame the coin. What is ε?
+# **3. Judge.** A colleague simplifies the instructions to one coin: "On heads, tell the truth. On
+# tails, say yes." Anyone who says "yes" can blame the coin. What is ε?
 #
-# <details><summary>Solution</summary>
+# <details><summary>Hint</summary>
 #
-# There is no finite ε. A "no" has probability one half from a student who did not cheat, and zero from
-# a student who did. So a "no" reveals the true answer with certainty.
-#
-# That may seem harmless, since nobody is ashamed of "no". But the definition protects every answer,
-# for a good reason. Ask each week, and sooner or later every student who did not cheat reports a "no".
-# Only the students who cheated are left.
+# Make the table of figure 7.2, and read both of its columns.
 #
 # </details>
 #
-# **4. Judge.** A survey company says that it offers local differential privacy: "Your answer is
-# sent to our server, where it is randomized at once, before being stored." Does it?
-#
 # <details><summary>Solution</summary>
 #
-# No. The true answer reaches the server, so students must trust the company, its staff and its
-# logs. This design needs the trust of the central model, and has the large error of the local model.
-# The coins must be tossed on the student's side, by software that someone independent can inspect.
+# No ε holds. A "yes" has a ratio of only 2, but a "no" has probability $1/2$ from an honest student
+# and 0 from Kai, so it reveals the truth for certain. That may seem harmless, since nobody is
+# ashamed of "no". But ask every week, and each honest student will report a "no" sooner or later.
+# Only those who cheated are left.
 #
 # </details>
 #
 # ## References
 #
-# - Chan, T.-H. H., Shi, E. and Song, D. (2012). Optimal lower bound for differentially private multi-party
-#   aggregation. *European Symposium on Algorithms*.
-# - Kasiviswanathan, S. P., Lee, H. K., Nissim, K., Raskhodnikova, S. and Smith, A. (2008). What can we learn
-#   privately? *FOCS*.
+# - Chan, T.-H. H., Shi, E. and Song, D. (2012). Optimal lower bound for differentially private
+#   multi-party aggregation. *European Symposium on Algorithms*.
+# - Kasiviswanathan, S. P., Lee, H. K., Nissim, K., Raskhodnikova, S. and Smith, A. (2008). What can
+#   we learn privately? *FOCS*.
 # - Kuzilek, J., Hlosta, M. and Zdrahal, Z. (2017). Open University Learning Analytics dataset.
 #   *Scientific Data* 4, 170171.
-# - Shimizu, S. 教育データ分析への差分プライバシー適用に関する有用性の検討 [A study of the usefulness
-#   of applying differential privacy to educational data analysis]. — Section 2.2.2.
-# - Warner, S. L. (1965). Randomized response: a survey technique for eliminating evasive answer bias.
-#   *Journal of the American Statistical Association* 60(309).
+# - Warner, S. L. (1965). Randomized response: a survey technique for eliminating evasive answer
+#   bias. *Journal of the American Statistical Association* 60(309).
