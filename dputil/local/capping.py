@@ -16,6 +16,9 @@ def cap_events(events: pd.DataFrame, student: str, cap: int, rng: Seed = None) -
     This adds no noise. Report each kept value with ``epsilon / cap``, and a student's reports
     together are ε-locally private: all their values may be replaced by any others. **How many
     reports they send, up to the cap, is not hidden**, nor is any other column that is sent along.
+    To hide the number, add a value such as "nothing" to the domain, and report it for each event
+    that a student lacks. The ε covers one period, fixed in advance; each new one costs it again.
+
     Choose the cap without looking at the data. In a deployment each device does this to its own
     events and sends its reports together, at a fixed time.
 

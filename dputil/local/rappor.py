@@ -6,7 +6,7 @@ What is promised depends on how a device reports:
 * One report costs ``epsilon_one``.
 * Any number of reports *of one unchanging value*, through one :class:`RapporClient`, cost
   ``epsilon_unlimited``, which is the ``epsilon`` that you pass.
-* A client that reports m different values has m permanent responses. They cost up to mε, and
+* A client that reports k different values has k permanent responses. They cost up to kε, and
   *which reports share a value is not protected at all*: a change of value can be seen.
 * :meth:`Rappor.randomize` remembers nothing. Each value is a new device, so k reports from one
   student cost k times ``epsilon_one``.
@@ -63,7 +63,7 @@ class Rappor(FrequencyOracle):
     instantaneous : (float, float)
         The probability of sending a 1 where the permanent response holds a 0, and where it holds
         a 1. The default sends it unchanged. RAPPOR's authors call these p and q, and use
-        ``(0.5, 0.75)``.
+        ``(0.5, 0.75)``, which makes the margins about four times as wide at the same ``epsilon``.
     hash_seed : int
         Picks the hash functions. It is public, and both sides need the same one.
 
