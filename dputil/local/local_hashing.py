@@ -67,6 +67,9 @@ class LocalHashing(FrequencyOracle):
     every value that those keys send to that bucket. The variance is that of optimized unary
     encoding, and the report is far shorter, but the server tests each report against each value.
 
+    The keys show the server some of the device's random numbers. With one of NumPy's generators as
+    ``rng``, even an unseeded one, they can help it to work out the noise: leave ``rng`` out.
+
     Parameters
     ----------
     epsilon : float
