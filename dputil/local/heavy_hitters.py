@@ -79,7 +79,12 @@ class HeavyHitters(Protocol):
             raise ValueError(f"epsilon={epsilon!r} is so small that reports would say nothing")
 
     def randomize(self, values: Values, rng: Seed = None) -> Reports:
-        """On the devices: return a row for each string, with its group, hash keys and bucket."""
+        """On the devices: return a row for each string, with its group, hash keys and bucket.
+
+        A string that is too long, or has a character outside the alphabet, is refused. Clean it by
+        a rule fixed in advance and report what is left, even ``""``: a missing report would reveal
+        something for certain. Leave ``rng`` out in a real collection.
+        """
         seeded, rng = rng is not None, generator(rng)
         symbols = self._spell(values)
         group = rng.integers(len(self.prefix_lengths), size=len(symbols), dtype=np.uint8)
@@ -98,7 +103,8 @@ class HeavyHitters(Protocol):
         keep : int, optional
             How many prefixes survive each round; by default ``4 * top``.
         alpha : float
-            The most probability of calling *any* string that nobody holds significant.
+            The most probability of calling *any* string that nobody holds significant. It holds for
+            one call: gathering the results of several values of ``keep`` can exceed it.
 
         Returns
         -------
