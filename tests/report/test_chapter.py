@@ -18,7 +18,8 @@ from tools import cells, chapters
 
 CELLS = chapters.from_script(chapters.scripts("15")[0]).cells
 CODE = [cell for cell in CELLS if cell.cell_type == "code"]
-(SHOW_AGAIN,) = re.findall(r"(?s)```python\n(.*?)```", "".join(cell.source for cell in CELLS))
+SNIPPETS = re.findall(r"(?s)```python\n(.*?)```", "".join(cell.source for cell in CELLS))
+(SHOW_AGAIN,) = [snippet for snippet in SNIPPETS if "report.saved(" in snippet]
 GRADES = np.random.default_rng(0).integers(40, 100, (600, 2)).tolist()
 pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
 
@@ -195,20 +196,20 @@ def test_another_class_gets_its_own_ledger_and_its_own_numbers():
 
 
 def test_a_second_report_spends_what_is_left_and_no_more():
-    first(**canvas())
-    second = canvas() | {"REPORT": "After the resit"}
+    first(**canvas(), BUDGET=1.5)
+    second = canvas() | {"REPORT": "After the resit", "BUDGET": 1.5}
     with pytest.raises(BudgetError, match="ε = 0.5 and δ = 0 left"):
         run(**second)
     with pytest.raises(BudgetError, match="can't be changed"):
-        run(**second, BUDGET=3.0)
+        run(**second | {"BUDGET": 3.0})
     assert run(**second, EPSILON=0.5)["result"].spent.epsilon == spent() == 1.5
     assert len(list(Path("reports").glob("*.html"))) == 2
 
 
 def test_a_moved_folder_gives_no_fresh_budget(tmp_path):
-    first(**canvas())
+    first(**canvas(), BUDGET=1.5)
     shutil.move("reports", "moved")
-    second = canvas() | {"REPORT": "After the resit", "EPSILON": 0.5}
+    second = canvas() | {"REPORT": "After the resit", "EPSILON": 0.5, "BUDGET": 1.5}
     for attempt in (run, first):
         with pytest.raises(ValueError, match="FOLDER must"):
             attempt(**second)
