@@ -77,7 +77,9 @@ class Calm(Protocol):
         ``"traits"`` pulls weakly measured associations toward what a few hidden traits explain.
         ``"shrinkage"`` pulls them toward independence, and is quicker. ``"published"`` is the
         authors' consistency and ripple. All read the same reports. With over 256 categories in
-        all the attributes together, ``"traits"`` is the same as ``"shrinkage"``.
+        all the attributes together, ``"traits"`` is the same as ``"shrinkage"``. Those two lower
+        the average error of tables, but make real associations look weaker, except in
+        :meth:`Synopsis.gaps`.
 
     Attributes
     ----------

@@ -89,6 +89,9 @@ class Synopsis(Private):
         The index has one level for each attribute, in the order asked. The answer is always a
         distribution, however few the reports: :meth:`intervals` shows how uncertain it is. A table
         of more than 250,000 cells is refused.
+
+        A zero doesn't show that a cell is empty. And unless the estimator was ``"published"``,
+        associations are shrunk, so a real gap can nearly vanish here: take gaps from :meth:`gaps`.
         """
         return self._series(answer(self._views, check_query(self._domains, attributes)))
 
