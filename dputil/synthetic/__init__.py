@@ -5,6 +5,11 @@ may be drawn. The columns' categories and bounds are public. :func:`fit_marginal
 and :func:`fit_independent` are central, for adding or removing a row, or a student if ``student=``
 names the column of identifiers. Only the first takes numbers, and keeps the relations that you
 name. :func:`from_synopsis` inherits the local guarantee of the synopsis that it is given.
+
+An association that was not measured can vanish, first for small groups, so publish the list of
+measured tables with the records. An ordinary confidence interval from the records ignores both that
+and the noise. Changing the settings after comparing a fit with the real records reads those
+records, and no ε covers it.
 """
 
 from dputil.synthetic.judge import closeness, marginal_errors
