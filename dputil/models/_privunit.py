@@ -6,6 +6,22 @@ student's aim. With probability r she sends any direction, and otherwise one fro
 a uniform draw, each direction is then r times as likely outside her cap, and r + (1 - r)K times
 inside. The r of randomized response among K values makes the ratio of these two e^ε.
 
+The aim is the vector's direction with probability (1 + s)/2 and its opposite otherwise, where the
+strength s is its length over the clipping norm, at most 1. All reports must have one length, or
+they would reveal the vector's, so a short vector gets its short mean from aims that partly cancel.
+The record affects only the aim, and a mixture of two aims keeps the limits above.
+
+The report is unbiased. Uniform directions average to zero, and those of a cap to its *reach* times
+the aim, so dividing by (1 - r) × reach makes the mean s times the vector's direction. The variance,
+summed over the entries, is the report's squared length less the mean's, so the best K gives the
+shortest report. K = 2 gives the length of the "half" randomizer, so the best K is never worse. For
+17 entries it is about 3 at ε = 1, 8 at ε = 3 and 250 at ε = 8. For vectors of full length, Asi,
+Feldman and Talwar (2022) prove PrivUnit the best of a large family of local randomizers.
+
+Two mistakes leave the mean right and break the guarantee: keeping the r of K = 2 with a smaller
+cap, and multiplying the report by s in place of aiming backward. An audit sees the first on
+opposite vectors, and the second on vectors of different lengths.
+
 A report is always one of the generator's uniform directions, and the record only picks which. No
 arithmetic on the record enters it, so its last bits hold no trace of the record.
 """

@@ -13,6 +13,8 @@ looking at the records.
 
 This is a simulation in one process. It has no network and no cryptography: an ordinary sum stands
 for the secure one. Its noise is drawn in floating point, where a real secure sum needs integers.
+Real schools must also draw new noise and masks in every round, and refuse an extra round or a
+change of settings. A real phone must refuse to report twice.
 """
 
 from __future__ import annotations
