@@ -98,7 +98,8 @@ def covariance(
 
     It is ε-private for adding or removing one student. The intervals allow for sampling and for
     the noise, and take students to be independent. The noise grows with the square of the number
-    of columns, and with the square of the bounds' width.
+    of columns, and with the square of the bounds' width. A correlation whose interval runs from −1
+    to 1 is all noise: ignore its estimate.
 
     Parameters
     ----------

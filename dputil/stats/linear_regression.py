@@ -66,6 +66,10 @@ def regression(
     least-squares line of everyone, outliers included. Noise can hide a few far outliers, so the
     intervals leave room for them anywhere within the bounds. Loose bounds therefore cost width.
 
+    Pass the values as they are. Subtracting a true mean first, even a school's, or dividing by a
+    true standard deviation lets one student change every row. That voids the guarantee, and can't
+    be detected here.
+
     Parameters
     ----------
     frame : DataFrame
