@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from tools.quiz import bank
+from tools.quiz import bank, sources
 from tools.quiz.numeric import Problem, Template, numeric
 
 TEMPLATES = [source for source in bank.sources() if isinstance(source, Template)]
@@ -82,8 +82,8 @@ def test_the_right_choice_is_in_every_position_about_as_often():
 @given(st.text())
 def test_no_wrong_value_is_accepted_and_no_answer_is_the_public_one(seed):
     for template in TEMPLATES:
-        public = bank.published(template)
-        question = bank.draw(template, seed, unlike=public)
+        public = sources.published(template)
+        question = sources.draw(template, seed, unlike=public)
         values = [Decimal(answer.text) for answer in question.answers]
         for first, second in itertools.combinations(values, 2):
             assert abs(first - second) > 2 * question.tolerance, question
@@ -133,7 +133,7 @@ def test_a_privacy_claim_is_rounded_the_safe_way(safe, value, shown):
 
 def test_a_question_that_asks_for_a_guarantee_or_its_noise_has_a_safe_direction():
     asks = r"What (is )?(the |its )?(\w+ ){0,2}(ε|δ|σ|scale|lower bound)\b"
-    claims = [t for t in TEMPLATES if re.search(asks, bank.published(t).text, re.I)]
+    claims = [t for t in TEMPLATES if re.search(asks, sources.published(t).text, re.I)]
     assert len(claims) >= 15
     assert [template.name for template in claims if not template.safe] == []
 
@@ -160,4 +160,4 @@ def test_a_wrong_value_that_is_always_accepted_is_an_error():
 def test_a_broken_question_is_named(tmp_path, text, message):
     (tmp_path / "mine.toml").write_text(text, encoding="utf-8")
     with pytest.raises(ValueError, match=f"mine.toml: .*{message}"):
-        bank.read_concepts(tmp_path / "mine.toml")
+        sources.read_concepts(tmp_path / "mine.toml")

@@ -8,7 +8,7 @@ import random
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from tools.quiz import bank
+from tools.quiz import bank, sources
 from tools.quiz.model import Section
 from tools.quiz.numeric import Template
 
@@ -63,7 +63,7 @@ def draw_exam(
     chosen = _in_turns(pool, rng)[:count]
     papers = [
         tuple(
-            bank.draw(source, f"exam/{seed}/{version}", unlike=bank.published(source))
+            sources.draw(source, f"exam/{seed}/{version}", unlike=sources.published(source))
             for source in rng.sample(chosen, count)
         )
         for version in range(versions)
@@ -77,9 +77,9 @@ def draw_exam(
     return Exam(f"Exam {code}", sections, seed, chapters, numeric_only)
 
 
-def _in_turns(pool: list[bank.Source], rng: random.Random) -> list[bank.Source]:
+def _in_turns(pool: list[sources.Source], rng: random.Random) -> list[sources.Source]:
     """Shuffle the questions so that every chapter gives one before any chapter gives two."""
-    piles: dict[int, list[bank.Source]] = {}
+    piles: dict[int, list[sources.Source]] = {}
     for source in rng.sample(pool, len(pool)):
         piles.setdefault(source.chapter, []).append(source)
     turns = itertools.zip_longest(*piles.values())

@@ -1,0 +1,36 @@
+"""A question of the bank as a chapter's quick question, in Markdown that needs no script."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from string import ascii_lowercase
+
+from tools.quiz.model import Answer, Question
+from tools.quiz.sources import of_chapter, published
+
+
+def question(script: Path, name: str) -> Question:
+    """Return the question of that name among a chapter's, as the public bank has it."""
+    for source in of_chapter(script):
+        if source.name == name:
+            return published(source)
+    raise ValueError(f"the bank has no question named {name!r} for {script.stem}")
+
+
+def markdown(asked: Question) -> str:
+    """Return the question in a box, and its answer in a fold with the reason for each wrong one."""
+
+    def label(answer: Answer) -> str:
+        return answer.text if asked.numeric else f"({ascii_lowercase[asked.answers.index(answer)]})"
+
+    box = f"> **Quick question.** {_text(asked.text)}"
+    if not asked.numeric:
+        box += "\n>" + "".join(f"\n> - {label(one)} {_text(one.text)}" for one in asked.answers)
+    right = f"**{label(asked.right)}** is right. {_text(asked.right.reason)}"
+    wrong = "\n".join(f"- Not {label(one)}. {_text(one.reason)}" for one in asked.wrong)
+    return f"{box}\n\n<details><summary>Answer</summary>\n\n{right}\n\n{wrong}\n\n</details>"
+
+
+def _text(plain: str) -> str:
+    return re.sub(r"([*_`<\[\]])", r"\\\1", plain)
