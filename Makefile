@@ -26,7 +26,7 @@ endif
 .PHONY: book serve pdf lint check test test-newest setup data pack-data notebooks set-url assignments slides quiz benchmark wheel lock
 .NOTPARALLEL:
 
-book: assignments slides quiz
+book: assignments slides quiz _build/python/pyodide-lock.json
 	rm -rf _build/html _build/.doctrees
 	$(BIN)/jupyter-book build . --warningiserror --keep-going --quiet
 
@@ -117,6 +117,11 @@ lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make lock" --output-file requirements.txt \
 		pyproject.toml --group colab --group site --group test --group lab
+
+# The Python that runs in the pages comes through npm. A machine that has none gets one in .venv.
+_build/python/pyodide-lock.json: tools/runtime.py | .venv/has-site
+	command -v npm >/dev/null || $(INSTALL) --group node
+	$(RUN) tools.runtime
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

@@ -31,7 +31,7 @@ sphinx:
     autodoc_typehints: none
     html_context:
       default_mode: auto
-    html_css_files: [book.css, print.css]
+    html_css_files: [book.css, answering.css, print.css]
     html_js_files: [book.js]
     html_static_path: [book/_static]
     html_theme_options:

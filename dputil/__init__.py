@@ -23,6 +23,7 @@ _PARTS = [
     "drawing",
     "events",
     "gradebook",
+    "labs",
     "local",
     "marginals",
     "models",

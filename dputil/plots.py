@@ -1,7 +1,7 @@
 """The book's figure style, and the few figures that recur in it.
 
-The colors are Okabe and Ito's, which stay apart under the common kinds of color blindness. Figures
-are narrow and their type large, so that they can be read on a phone.
+The colors stay apart under the common kinds of color blindness. Figures are narrow and their type
+large, so that they can be read on a phone.
 """
 
 from __future__ import annotations
@@ -16,19 +16,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from dputil._colors import BLACK, BLUE, GRAY, GREEN, ORANGE, PURPLE, RED, SKY
 from dputil._slider import Slider, slider
 from dputil.datasets import stand_ins
 
 __all__ = ["COLORS", "Slider", "band", "baseline", "paired_bars", "slider", "use_style"]
-
-BLUE = "#0072B2"
-ORANGE = "#E69F00"
-GREEN = "#009E73"
-RED = "#D55E00"
-PURPLE = "#CC79A7"
-SKY = "#56B4E9"
-BLACK = "#222222"
-GRAY = "#777777"
 
 #: The order in which lines and bars take their colors. Gray is kept for what has no noise.
 COLORS = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK)

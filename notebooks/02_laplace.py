@@ -65,7 +65,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from diffprivlib.mechanisms import Geometric
-from dputil import datasets, plots
+from dputil import datasets, labs, plots
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -230,17 +230,26 @@ for epsilon in [0.1, 0.5, 1, 3]:
 # The promise covers what *her record* adds, and not what is true of students in general. If a
 # private study finds that students who miss labs usually fail, people may guess that Hana failed
 # because she missed labs. They would have guessed the same if she had never been in the study.
-#
-# > **Quick question.** Why not choose ε = 0, which is perfectly safe?
+
+# %% [markdown] question="epsilon-of-zero"
+# > **Quick question.** A smaller ε is safer. Why does nobody publish counts with ε = 0?
+# >
+# > - (a) The release would be the exact count.
+# > - (b) The release would be private only half the time.
+# > - (c) The release would protect just one student.
+# > - (d) The release would not depend on the data.
 #
 # <details><summary>Answer</summary>
 #
-# With $e^0 = 1$, adding or removing a student changes no probability at all. You can get from any
-# gradebook to any other by such steps, so the release would not depend on the gradebook, and would
-# tell you nothing.
+# **(d)** is right. No student could change any probability. You can get from any gradebook to any other one student at a time, so all gradebooks would give the same releases.
+#
+# - Not (a). The exact count is the other extreme: it fits no ε, however large.
+# - Not (b). ε is not a probability. It limits the ratio of two probabilities, and at 0 that ratio is exactly 1.
+# - Not (c). The definition covers every student, at any ε.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## How much noise?
 #
 # Noise of scale 2 hid Hana because she changes the count by only 1. It would not hide her in the
@@ -290,17 +299,20 @@ def laplace_mechanism(answer, sensitivity, epsilon, rng):
     return answer + rng.laplace(scale=sensitivity / epsilon)
 
 
-# %% [markdown]
-# > **Quick question.** A course has 12 lectures, and no student missed more than 4. You publish the
-# > total number of missed lectures at ε = 2. What is the scale of the noise?
+# %% [markdown] question="missed-lectures"
+# > **Quick question.** A course has 17 lectures, and no student missed more than 5. You publish the total number of missed lectures with Laplace noise at ε = 1.2. What is the scale? Give just the number, rounded up to 1 decimal place in the last step. An error of up to 0.1 is accepted.
 #
 # <details><summary>Answer</summary>
 #
-# It is $12/2 = 6$. A neighbor could have a student who missed every lecture, so Δ = 12. The number 4
-# comes from the data, and plays no part.
+# **14.2** is right. A new student could miss every lecture, so Δ = 17, and the scale is Δ/ε. Round up, so that the claim about privacy stays true.
+#
+# - Not 4.2. The number 5 comes from the data, so it must play no part.
+# - Not 20.4. Divide by ε. A smaller ε needs more noise.
+# - Not 0.9. A sensitivity of 1 is for a count of students, and this is a sum.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the noise costs
 #
 # The noise is the whole error of the release, so we know its size before we see any data. Its
@@ -474,49 +486,87 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this function, which releases the total number of forum posts. With
-# `posts = [2, 7, 30]`, `hi = 10` and `epsilon = 2`, many calls should have a mean near 19 and a
-# standard deviation near 7.
-#
-# ```python
-# def private_total(posts, hi, epsilon, rng):
-#     total = ...
-#     return laplace_mechanism(total, ..., epsilon, rng)
-# ```
-#
+# **2. Lab: be attacked.** Write a mechanism that releases the number of scores below 60. The check
+# runs it thousands of times with and without Hana, and looks for outputs that give her away. Try it
+# first with no noise, and then with half the right noise, to see what the attacker sees.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def private_count(scores, epsilon, rng):
+    failed = np.count_nonzero(scores < 60)
+    return ...
+
+
+labs.check(private_count)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# `np.clip(posts, 0, hi)` does the clipping. After it, how much can one student add to the total?
+# How far can one student move this count? `rng.laplace(scale=b)` draws noise of scale $b$.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# Clip first, so that the sensitivity is `hi`. The clipped total is $2 + 7 + 10 = 19$ and the scale is
-# 5, which gives a standard deviation of $\sqrt{2} \times 5$. The true total is 39, so clipping has a
-# cost of its own, which [lesson 5](05_class_statistics.ipynb) measures.
+# A count has Δ = 1, so the scale is $1/\varepsilon$. With no noise, the two worlds don't overlap at
+# all. With half the noise they do, but the outputs far out on each side favor one world by
+# $e^{2\varepsilon}$, and the attack finds them.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def private_total(posts, hi, epsilon, rng):
-    total = np.clip(posts, 0, hi).sum()
-    return laplace_mechanism(total, hi, epsilon, rng)
+def private_count(scores, epsilon, rng):
+    failed = np.count_nonzero(scores < 60)
+    return failed + rng.laplace(scale=1 / epsilon)
 
 
-totals = [private_total([2, 7, 30], 10, 2, rng) for _ in range(10_000)]
-print(f"Mean {np.mean(totals):.1f}, standard deviation {np.std(totals):.1f}")
+# %% [markdown]
+# **3. Lab: repair a mechanism.** An analyst releases the total number of forum posts, with the public
+# bounds 0 and 20. Her code adds plenty of noise, and still leaks. Run it to see how, and repair it.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def private_total(posts, epsilon, rng):
+    scale = posts.max() / epsilon
+    return posts.sum() + rng.laplace(scale=scale)
+
+
+labs.check(private_total)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# There are two mistakes. Is `posts.max()` public? And what stops one student from adding 500?
+#
+# </details>
+#
+# <details><summary>Solution</summary>
+#
+# The scale came from the data, so the size of the noise itself revealed a busy student. It must come
+# from the public bound, 20. That bound is the sensitivity only once every value is clipped to it.
+# Clipping loses some real posts, a cost that [lesson 5](05_class_statistics.ipynb) measures.
+#
+# </details>
+
+
+# %% tags=["hide-cell"]
+# @title Solution: the code
+def private_total(posts, epsilon, rng):
+    total = np.clip(posts, 0, 20).sum()
+    return total + rng.laplace(scale=20 / epsilon)
+
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert abs(np.mean(totals) - 19) < 0.3 and abs(np.std(totals) - 7) < 0.4
+    assert labs.check(private_count).passed
+    assert labs.check(private_total).passed
     assert round(density(14, 50) / density(62, 50), 1) == 2.6
 
 # %% [markdown]
-# **3. Judge.** A colleague prefers noise that is equally likely to be any number from −10 to 10, "so
+# **4. Judge.** A colleague prefers noise that is equally likely to be any number from −10 to 10, "so
 # that the error is never worse than 10". It is wider than our Laplace noise on average. Does it
 # protect Hana, whose record turns a count of 10 into 11?
 #

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import builtins
+import symtable
+
 import nbformat
 from nbformat import NotebookNode
 
 TITLE = "# @title "
 #: The code is folded; the code and its output are folded; the site leaves the cell out.
 MACHINERY, SOLUTION, CHECK = "hide-input", "hide-cell", "remove-cell"
+#: A function that the reader completes, and the call that checks it.
+LAB = "lab"
 
 
 def tags(cell: NotebookNode) -> list[str]:
@@ -24,6 +29,18 @@ def title(cell: NotebookNode) -> str:
     """Return the label of a folded cell, which is its first line, or ``""`` if it has none."""
     first_line = cell.source.partition("\n")[0]
     return first_line.removeprefix(TITLE) if first_line.startswith(TITLE) else ""
+
+
+def names(source: str) -> tuple[set[str], set[str]]:
+    """Return the global names that some code defines, and those that it needs from other cells."""
+    top = symtable.symtable(source, "cell", "exec")
+    defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
+    used, tables = set(), [top]
+    while tables:
+        table = tables.pop()
+        used |= {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
+        tables += table.get_children()
+    return defined, used - defined - set(dir(builtins)) - {"display"}
 
 
 def fold(cell: NotebookNode) -> None:

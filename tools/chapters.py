@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 from tools import cells, setup_cell
 from tools.address import ROOT
+from tools.quiz import inline
 
 _METADATA = {
     "jupytext": {
@@ -61,7 +62,10 @@ def minutes(script: Path) -> int:
 
 
 def from_script(script: Path) -> NotebookNode:
-    """Return the notebook that a script stands for, with the current set-up cell and no outputs."""
+    """Return the notebook that a script stands for, with no outputs.
+
+    It has the current set-up cell, and the bank's current words for its quick questions.
+    """
     notebook = _read(script)
     for place, cell in enumerate(notebook.cells):
         cell.id = f"cell-{place}"
@@ -75,6 +79,8 @@ def _read(script: Path) -> NotebookNode:
     notebook.metadata = nbformat.from_dict(_METADATA | {"language_info": _LANGUAGE})
     for cell in notebook.cells:
         cells.unfold(cell)
+        if "question" in cell.metadata:
+            cell.source = inline.markdown(inline.question(script, cell.metadata.question))
         if "setup" in cells.tags(cell):
             packages = re.findall(r"(?m)^EXTRA_PACKAGES = (.*)", cell.source)
             cell.source = setup_cell.source(ast.literal_eval(packages[0]), claims=True)

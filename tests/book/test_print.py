@@ -44,10 +44,10 @@ def test_the_book_has_true_page_numbers_typeset_formulas_and_its_figures(browser
     pages = ["book/index", "notebooks/03_grade_histogram", "book/notation"]
     book = PdfReader(io.BytesIO(pdf.render(browser, site, pages)))
     texts = [page.extract_text() for page in book.pages]
-    for title in ["4. A grade histogram", "Exercises", "Notation"]:
+    for title in ["3. A grade histogram", "Exercises", "Notation"]:
         number = int(re.search(rf"{title}\s*(\d+)", texts[1])[1])
         assert title in texts[number - 1]
         assert str(number) in texts[number - 1].split()
     assert not re.search(r"\\[a-z(]", "".join(texts))
-    captions = set(re.findall(r"Figure (?:4\.\d+|[AB])\.", "".join(texts)))
+    captions = set(re.findall(r"Figure (?:3\.\d+|[AB])\.", "".join(texts)))
     assert sum(len(page.images) for page in book.pages) == len(captions)

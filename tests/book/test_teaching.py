@@ -1,10 +1,8 @@
 """The shape in which every chapter teaches, as docs/writing-a-chapter.md describes it."""
 
 import ast
-import builtins
 import re
 import statistics
-import symtable
 
 import pytest
 
@@ -20,23 +18,11 @@ def code(script):
     return [cell for cell in found if cell.cell_type == "code" and "setup" not in cells.tags(cell)]
 
 
-def names(cell):
-    """The global names that a cell defines, and those that it needs from other cells."""
-    top = symtable.symtable(cell.source, "cell", "exec")
-    defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
-    used, tables = set(), [top]
-    while tables:
-        table = tables.pop()
-        used |= {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
-        tables += table.get_children()
-    return defined, used - defined - set(dir(builtins)) - {"display"}
-
-
 def borrowed(script, borrower, lender):
     """The names that a cell of one kind uses, and that a cell of another kind defined last."""
     source, found = {}, set()
     for cell in code(script):
-        defined, needed = names(cell)
+        defined, needed = cells.names(cell.source)
         if borrower(cell):
             found |= {name for name in needed if name in source and lender(source[name])}
         source |= dict.fromkeys(defined, cell)
@@ -57,7 +43,9 @@ def test_a_visible_cell_is_one_short_step(script):
     for cell in code(script):
         statements = ast.parse(cell.source).body
         only_imports = all(isinstance(s, ast.Import | ast.ImportFrom) for s in statements)
-        if not (cells.is_folded(cell) or only_imports or "settings" in cells.tags(cell)):
+        if not (
+            cells.is_folded(cell) or only_imports or {"settings", cells.LAB} & {*cells.tags(cell)}
+        ):
             lines = [line for line in cell.source.splitlines() if line.strip()]
             assert len(lines) <= 8, cell.source
             assert max(map(len, lines)) <= 79, cell.source
@@ -111,8 +99,9 @@ def test_it_draws_how_something_works(script):
 
 
 @each_chapter
-def test_it_asks_quick_questions_with_folded_answers(script):
-    asked = chapters.prose(script).count("> **Quick question.** ")
+def test_it_asks_quick_questions_from_the_bank(script):
+    asked = sum("question" in cell.metadata for cell in chapters.from_script(script).cells)
+    assert chapters.prose(script).count("> **Quick question.** ") == asked
     assert chapters.prose(script).count("<details><summary>Answer</summary>") == asked >= 2
 
 
@@ -125,8 +114,8 @@ def test_a_solution_explains_before_it_shows_code(script):
             assert cell.metadata.jupyter == {"source_hidden": True, "outputs_hidden": True}
     exercises = chapters.prose(script).partition("\n## Exercises")[2]
     numbered = re.findall(r"(?m)^\*\*\d+\. ", exercises)
-    for fold in ("Hint", "Solution"):
-        assert exercises.count(f"<summary>{fold}</summary>") == len(numbered) >= 3
+    hints, solutions = (exercises.count(f"<summary>{fold}<") for fold in ("Hint", "Solution"))
+    assert hints >= solutions == len(numbered) >= 3
 
 
 @each_chapter

@@ -28,8 +28,7 @@ class Failure:
     unusable: bool = False
 
     def message(self, *, detailed: bool = False) -> str:
-        lines = [self.diagnosis[0].upper() + self.diagnosis[1:]]
-        lines[0] += "" if self.diagnosis.endswith((".", "?")) else "."
+        lines = [checks.sentence(self.diagnosis)]
         if self.tried:
             lines.append(f"  Input: {self.tried}")
         if detailed and self.detail:

@@ -13,7 +13,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from tools import address
-from tools.site import course, examples, glossary, search, stored_output, teaching
+from tools.site import answering, course, examples, glossary, search, stored_output, teaching
 from tools.site.bibliography import ChapterReferences
 from tools.site.chapter_list import ChapterList
 from tools.site.pictures import Picture
@@ -27,7 +27,7 @@ def _wheel() -> Path:
 
 
 def _configure(app: Sphinx, config: Config) -> None:
-    name = _wheel().name
+    config.wheel_name = name = _wheel().name
     config.myst_substitutions["wheel"] = f'<a href="../{name}" download>{name}</a>'
     config.myst_substitutions["install_extra"] = f'`pip install "{name}[accounting]"`'
     offer = f'The whole book is also <a href="../{PDF}">one PDF file</a>, to print or keep.'
@@ -67,6 +67,10 @@ def _copy_downloads(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_config_value("wheel_name", "", "env")
+    # These are not modules, which a page on disk can't load.
+    for script in ("progress.js", "python.js", "labs.js", "questions.js"):
+        app.add_js_file(script, loading_method="defer")
     app.add_directive("stored-output", stored_output.StoredOutput)
     app.add_directive("picture", Picture)
     app.add_directive("chapter-references", ChapterReferences)
@@ -76,6 +80,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _drop_thebe)
     app.connect("doctree-read", _drop_form_titles)
     app.connect("doctree-read", teaching.mark_parts)
+    app.connect("doctree-read", answering.attach)
     app.connect("doctree-read", glossary.name_entries)
     app.connect("doctree-resolved", glossary.link_terms)
     app.connect("doctree-read", stored_output.name_results)
@@ -84,4 +89,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", search.write_index)
     app.connect("build-finished", _copy_downloads)
     app.connect("build-finished", course.copy_files)
+    app.connect("build-finished", answering.copy_runtime)
     return {"parallel_read_safe": True}

@@ -23,4 +23,6 @@ class ChapterList(SphinxDirective):
                 f"**[{chapters.title(script)}](/notebooks/{script.stem}.ipynb).** "
                 f"{chapters.question(script)} ({chapters.minutes(script)}&nbsp;minutes)"
             )
-        return self.parse_text_to_nodes("\n\n".join(items))
+        (listing,) = self.parse_text_to_nodes("\n\n".join(items))
+        listing["classes"].append("chapter-list")
+        return [listing]

@@ -43,7 +43,7 @@ def blocks(notebook: NotebookNode) -> list[Block]:
             found += markdown(cell.source)
         elif not {cells.SOLUTION, cells.CHECK} & set(cells.tags(cell)):
             parts = list(_outputs(cell))
-            only_a_page = not parts and cell.outputs
+            only_a_page = not parts and cell.outputs and cells.LAB not in cells.tags(cell)
             if not (cells.is_folded(cell) or only_a_page or _only_imports(cell.source)):
                 parts.insert(0, Code(re.sub(r"\n{3,}", "\n\n", cell.source.strip())))
             found.append(Group("cell", tuple(parts)))

@@ -1,8 +1,9 @@
-"""What the assignments' checks are made of.
+"""What the checks of the labs and the assignments are made of.
 
 A random answer is judged only by :func:`frequency`, an exact binomial test that rejects a right
 answer with probability at most ``ALPHA``. A question's chance of a false alarm is therefore at
-most ``ALPHA`` times its number of such tests. This file is copied into every student notebook.
+most ``ALPHA`` times its number of such tests. This file is copied into every assignment's
+notebook, and also runs in the site's pages, so it needs no library but NumPy.
 
 A check that fails raises :class:`Wrong`. Its diagnosis is fixed text, and is handed back to the
 student. Its detail holds the numbers, and is shown only by a check in the student's own notebook.
@@ -15,12 +16,14 @@ import functools
 import math
 import warnings
 from collections.abc import Callable
-from typing import Any
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import special
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ALPHA = 1e-7
 # How far a tail probability may be off, so that rounding a release is not held against it.
@@ -46,6 +49,11 @@ class Wrong(AssertionError):
 
 class Unusable(Wrong):
     """An answer gives nothing that could be right or wrong."""
+
+
+def sentence(diagnosis: str) -> str:
+    """Return a diagnosis as it is shown."""
+    return diagnosis[0].upper() + diagnosis[1:] + ("" if diagnosis.endswith((".", "?")) else ".")
 
 
 def part(title: str, points: float) -> Callable[[Callable], Callable]:
@@ -111,10 +119,19 @@ def draws(function: Callable, *arguments: Any, shape: tuple = (), runs: int = 20
     return numbers(results).reshape(runs, *shape)
 
 
+def _at_most(trials: int, chance: float) -> np.ndarray:
+    """Return the binomial probability of at most 0, 1, ... hits."""
+    hits = np.arange(trials + 1)
+    if chance in (0, 1):
+        return (hits >= chance * trials).astype(float)
+    ways = np.cumsum(np.log(np.append(1, hits[:0:-1] / hits[1:])))
+    return np.cumsum(np.exp(ways + hits * math.log(chance) + hits[::-1] * math.log1p(-chance)))
+
+
 def rejects(hits: ArrayLike, trials: int, low: float, high: float) -> np.ndarray:
     """Say whether so many hits are too few for a chance of ``low``, or too many for ``high``."""
-    too_few = special.bdtr(hits, trials, low) < ALPHA / 2
-    too_many = special.bdtr(trials - np.asarray(hits), trials, 1 - high) < ALPHA / 2
+    too_few = _at_most(trials, low)[np.asarray(hits)] < ALPHA / 2
+    too_many = _at_most(trials, 1 - high)[trials - np.asarray(hits)] < ALPHA / 2
     return too_few | too_many
 
 
@@ -223,9 +240,11 @@ def gaussian(results: np.ndarray, center: ArrayLike, sigma: float) -> None:
     noise = results - center
     try:
         for tail in TAILS:
-            _tails(noise, -sigma * special.ndtri(tail / 2), tail, (math.inf, math.inf), SLACK)
+            _tails(
+                noise, -sigma * NormalDist().inv_cdf(tail / 2), tail, (math.inf, math.inf), SLACK
+            )
     except Wrong as wrong:
-        diagnosis = _diagnose(noise, sigma * special.ndtri(0.9), 0, math.inf)
+        diagnosis = _diagnose(noise, sigma * NormalDist().inv_cdf(0.9), 0, math.inf)
         raise Wrong(diagnosis, wrong.detail) from None
 
 

@@ -1,0 +1,10 @@
+"""The book's colors, which are Okabe and Ito's: they stay apart under common color blindness."""
+
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+RED = "#D55E00"
+PURPLE = "#CC79A7"
+SKY = "#56B4E9"
+BLACK = "#222222"
+GRAY = "#777777"
