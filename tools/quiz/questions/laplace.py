@@ -73,8 +73,9 @@ def output_between_neighbors(count: int, epsilon: float, part: float) -> Problem
 )
 def missed_lectures(lectures: int, most: int, epsilon: float) -> Problem:
     return Problem(
-        f"A course has {lectures} lectures, and no student missed more than {most}. You publish the "
-        f"total number of missed lectures with Laplace noise at ε = {epsilon:g}. What is the scale?",
+        f"A course has {lectures} lectures, and no student missed more than {most}. You publish "
+        f"the total number of missed lectures with Laplace noise at ε = {epsilon:g}. What is the "
+        "scale?",
         (
             lectures / epsilon,
             f"A new student could miss every lecture, so Δ = {lectures}, and the scale is Δ/ε.",
