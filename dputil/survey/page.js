@@ -73,6 +73,26 @@ const storedCode = () => withStorage((storage) => storage.getItem(plan.key));
 
 // The page.
 
+const questions = [...document.querySelectorAll("fieldset")];
+const answerTo = (question) => [...question.elements].findIndex((input) => input.checked);
+
+// Mark every question that has no answer, and take the student to the first, beside the message.
+function markSkipped() {
+  const skipped = questions.filter((question) => answerTo(question) === -1);
+  skipped.forEach((question) => question.classList.add("skipped"));
+  skipped[0].querySelector("legend").after(byId("unanswered"));
+  byId("unanswered").hidden = false;
+  skipped[0].elements[0].focus({ preventScroll: true });
+  skipped[0].scrollIntoView();
+}
+
+for (const question of questions) {
+  question.addEventListener("change", () => {
+    question.classList.remove("skipped");
+    if (question.contains(byId("unanswered"))) byId("unanswered").hidden = true;
+  });
+}
+
 function forgetAnswers() {
   for (const input of document.querySelectorAll("input")) input.checked = false;
 }
@@ -87,10 +107,8 @@ function show(code, earlier) {
 
 byId("make").addEventListener("click", () => {
   if (byId("code").textContent) return;
-  const groups = [...document.querySelectorAll("fieldset")].map((set) => [...set.elements]);
-  const answers = groups.map((inputs) => inputs.findIndex((input) => input.checked));
-  byId("unanswered").hidden = !answers.includes(-1);
-  if (answers.includes(-1)) return groups[answers.indexOf(-1)][0].focus();
+  const answers = questions.map(answerTo);
+  if (answers.includes(-1)) return markSkipped();
   const earlier = storedCode(); // Another tab may have made one.
   const code = earlier || makeCode(answers);
   withStorage((storage) => storage.setItem(plan.key, code));

@@ -29,9 +29,13 @@ _CHOICE = (
     '<span dir="auto">$answer</span></label>'
 )
 _QUESTION = '<fieldset><legend class="own" dir="auto">$text</legend>$choices</fieldset>'
+# The frame grows to its page, so that no button is hidden inside it.
 _FRAME = (
     '<div><iframe title="$title" style="width:100%;max-width:480px;height:600px;'
-    'border:1px solid #767676;border-radius:6px" srcdoc="$page"></iframe></div>'
+    'border:1px solid #767676;border-radius:6px" srcdoc="$page" '
+    'onload="const page = this.contentDocument.documentElement; '
+    "new ResizeObserver(() => requestAnimationFrame(() => "
+    "this.style.height = page.offsetHeight + 4 + 'px')).observe(page)\"></iframe></div>"
 )
 
 Answers = dict[str, list[Any]]

@@ -276,6 +276,26 @@ def test_markup_in_a_question_stays_text(visit, tmp_path):
     assert Survey.load(tmp_path / "page.html").count([answer(page, "no")]).n == 1
 
 
+def test_a_skipped_question_is_marked_beside_its_message(surveys, visit):
+    page = visit(surveys["calm"])
+    first, *answered, last = page.locator("fieldset").all()
+    for question in answered:
+        question.locator("label").first.tap()
+    for skipped in (first, last):
+        page.locator("#make").tap()
+        expect(skipped.get_by_role("alert")).to_be_in_viewport(ratio=1)
+        expect(page.locator(".skipped")).to_have_count(2 if skipped is first else 1)
+        skipped.locator("label").first.tap()
+    expect(page.locator(".skipped, #unanswered:visible")).to_have_count(0)
+
+
+def test_a_notebooks_frame_hides_nothing_of_a_long_questionnaire(surveys, visit):
+    start = '<meta charset="utf-8"><link rel="icon" href="data:,">'
+    frame = visit(start + surveys["calm"]._repr_html_()).frames[1]
+    frame.wait_for_function("() => document.documentElement.scrollHeight <= innerHeight")
+    assert frame.evaluate("innerHeight") > 600
+
+
 def test_a_notebook_shows_the_page_and_the_coins(surveys, visit):
     outputs = surveys["coins"]._repr_html_() + coin_toss()._repr_html_()
     page = visit(f'<meta charset="utf-8"><link rel="icon" href="data:,">{outputs}')

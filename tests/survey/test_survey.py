@@ -172,6 +172,12 @@ def test_the_command_line_writes_a_page_and_reads_its_codes(tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "row 6: is not a code" in printed and re.search("yes +75.0%", printed)
     assert "\nREHEARSAL: not for release.\nCounted: 4." in printed
+    another = ["new", page, *words, "--epsilon", "1"]
+    with pytest.raises(SystemExit, match="pass --overwrite$"):
+        main(another)
+    main([*another, "--overwrite"])
+    with pytest.raises(SystemExit, match="--encoding 'utf-32'"):
+        main(["read", page, str(export), "--encoding", "utf-32"])
     for wrong in ["new", page, *words, "--epsilon", "-9999"], ["read", page, page + "x"]:
         with pytest.raises(SystemExit, match="error: "):
             main(wrong)
