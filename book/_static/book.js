@@ -37,11 +37,23 @@ function markHidden(box) {
   cue.textContent = more ? "Scroll sideways for more →" : "← Scroll back";
 }
 
+// A formula in a line can't wrap. One that is wider than its line gets its own, which scrolls.
+function fitFormula(formula) {
+  const line = formula.closest("p, li, td, th, dd") ?? formula.parentElement;
+  const isWide = formula.firstElementChild?.offsetWidth > line.clientWidth;
+  formula.classList.toggle("too-wide", isWide);
+  if (isWide) formula.tabIndex = 0;
+  else formula.removeAttribute("tabindex");
+}
+
 window.addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
   const sizes = new ResizeObserver((changes) =>
     requestAnimationFrame(() => changes.forEach((change) => markHidden(change.target))),
   );
+  const formulas = document.querySelectorAll("article span.math");
+  const page = new ResizeObserver(() => requestAnimationFrame(() => formulas.forEach(fitFormula)));
+  document.querySelectorAll("article").forEach((article) => page.observe(article));
   for (const box of document.querySelectorAll(WIDE)) {
     sizes.observe(box);
     box.addEventListener("scroll", () => markHidden(box), { passive: true });

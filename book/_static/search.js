@@ -1,9 +1,17 @@
 // Answers the search page from the index that tools/site/search.py writes.
-// The order is: a definition, the sections that teach it, other text, and the library last.
+// The order is: a definition, the sections that teach it, other text, and the library last,
+// unless the query is one of the library's names.
 "use strict";
 
-const plain = (text) => text.normalize("NFKC").toLowerCase();
-const tokens = (text) => plain(text).split(/[^\p{L}\p{N}_]+/u).filter(Boolean);
+/** Small letters and American spelling. Greek keeps its case, since Δ is not δ. */
+const plain = (text) =>
+  text
+    .normalize("NFKC")
+    .replace(/\p{Script=Latin}+/gu, (word) => word.toLowerCase())
+    .replace(/(neighbo|behavio|colo|favo)ur/g, "$1r")
+    .replace(/(\w{3})is(e|ing|ation)/g, "$1iz$2");
+// Japanese sets no space beside an English word, so the change of script divides them.
+const tokens = (text) => plain(text).match(/[\p{Script=Latin}\d_]+|[^\P{L}\p{Script=Latin}]+/gu) ?? [];
 const spelled = (text) => tokens(text).map((word) => word.replace(/s$/, "")).sort().join(" ");
 
 /** The start that a word shares with its stem, so that "clipping" also finds "clipped". */
@@ -21,32 +29,31 @@ const names = (entry) =>
 function rank(query) {
   // An English word must match from its start. Japanese has no spaces, so it matches anywhere.
   const patterns = tokens(query).map(
-    (word) => new RegExp(/^[a-z0-9]/.test(word) ? `(?<![a-z0-9])${root(word)}` : word, "gi"),
+    (word) => new RegExp(/^[a-z0-9]/.test(word) ? `(?<![a-z0-9])${root(word)}` : word, "g"),
   );
   const counts = (text) => patterns.map((pattern) => plain(text).match(pattern)?.length ?? 0);
   const holds = (text) => patterns.length > 0 && counts(text).every(Boolean);
   const term = SECTIONS.find((one) => one.kind === "term" && names(one).includes(spelled(query)));
+  const defines = (entry) => entry.defines?.includes(term?.url.split("#")[1]);
+  const isNamed = (entry) => `.${plain(entry.title)}`.endsWith(`.${plain(query).trim()}`);
   const score = (entry) =>
     (entry === term ? 1000 : 0) +
-    (entry.kind === "api" ? -1000 : 0) +
+    (entry.kind === "api" ? (isNamed(entry) && !term ? 2000 : -1000) : 0) +
     (term && entry.url.startsWith(term.chapter) ? 40 : 0) +
-    (holds(entry.defines ?? "") ? 60 : 0) +
+    (defines(entry) ? 100 : 0) +
     (holds(entry.title) ? 30 : 0) +
     (holds(entry.page) ? 10 : 0) +
     (plain(entry.text).includes(plain(query).trim()) ? 10 : 0) +
     Math.min(...counts(entry.text), 9);
   const found = SECTIONS.filter(
-    (entry) =>
-      holds(`${entry.title} ${entry.text}`) ||
-      // A chapter may write a term only as a symbol, so its opening is always offered.
-      (term && entry.url.startsWith(term.chapter) && entry.title === entry.page),
+    (entry) => entry === term || defines(entry) || holds(`${entry.title} ${entry.text}`),
   );
   const scores = new Map(found.map((entry) => [entry, score(entry)]));
   return [found.sort((a, b) => scores.get(b) - scores.get(a)), patterns];
 }
 
 function excerpt(entry, patterns) {
-  const start = entry.kind === "term" ? 0 : Math.max(entry.text.search(patterns[0]) - 60, 0);
+  const start = entry.kind === "term" ? 0 : Math.max(plain(entry.text).search(patterns[0]) - 60, 0);
   const words = entry.text.slice(start, start + 220);
   return (start ? "…" : "") + words + (start + 220 < entry.text.length ? "…" : "");
 }

@@ -45,7 +45,7 @@ class Encoding:
 
     @property
     def names(self) -> list[str]:
-        """The features: first the numeric columns, then each category of the others."""
+        """The features, which are the numeric columns and then each category of the others."""
         flags = [f"{name}={item}" for name, items in self.categories.items() for item in items]
         return [*self.bounds, *flags]
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tools import browser as chromium
 from tools.address import ROOT
 
-DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 844}
+DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 812}
 expect.set_options(timeout=30_000)
 
 

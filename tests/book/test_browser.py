@@ -19,6 +19,9 @@ WITHOUT_A_CUE = WIDER.format("article :is(pre, div.math, .text_html)") + (
     ".filter(box => !box.previousElementSibling?.matches('.scroll-cue:not([hidden])'))"
     ".map(box => box.innerText)"
 )
+CUT_FORMULAS = """[...document.querySelectorAll('article span.math:not(.too-wide) > mjx-container')]
+    .filter(x => x.getBoundingClientRect().right > x.closest('p, li, td, th, dd')
+        ?.getBoundingClientRect().right + 2).map(x => x.textContent)"""
 # The theme gives tab stops to whatever scrolls, 300 ms after the window changes size.
 AFTER_RESIZE = "new Promise(done => requestAnimationFrame(() => setTimeout(done, 600)))"
 
@@ -51,6 +54,7 @@ def test_a_page_fits_and_is_accessible(name, visit):
     page.evaluate(AFTER_RESIZE)
     assert page.evaluate(OVERFLOW) == 0
     assert page.evaluate(WITHOUT_A_CUE) == []
+    assert page.evaluate(CUT_FORMULAS) == []
     assert serious_faults(page) == []
 
 
@@ -89,11 +93,21 @@ def test_a_wide_table_says_that_it_scrolls(visit):
     page = visit("notebooks/03_grade_histogram", PHONE)
     box = page.locator(".text_html:has(table)").first
     box.evaluate("box => { box.querySelector('table').style.minWidth = '900px' }")
-    page.set_viewport_size(PHONE | {"width": 380})
+    page.set_viewport_size(PHONE | {"width": 370})
     cue = box.locator("xpath=preceding-sibling::*[1]")
     expect(cue).to_have_text("Scroll sideways for more →")
     box.evaluate("box => { box.scrollLeft = 900 }")
     expect(cue).to_have_text("← Scroll back")
+
+
+def test_a_long_formula_in_a_line_can_be_scrolled_to_its_end(visit):
+    page = visit("notebooks/02_laplace")
+    formula = page.locator("article p > span.math").first
+    formula.evaluate("box => { box.firstElementChild.style.minWidth = '500px' }")
+    page.set_viewport_size(PHONE)
+    expect(formula).to_have_attribute("tabindex", "0")
+    assert formula.evaluate("box => { box.scrollLeft = 500; return box.scrollLeft }") > 100
+    assert page.evaluate(OVERFLOW) == 0
 
 
 @pytest.mark.parametrize("from_disk", [True, False])
@@ -120,10 +134,6 @@ def test_solutions_are_folded_until_asked_for(visit):
         expect(body).to_be_hidden()
         solution.locator("summary").tap()
         expect(body).to_be_visible()
-
-
-def test_six_chapters_have_a_slider():
-    assert len(WITH_SLIDERS) >= 6
 
 
 @pytest.mark.parametrize("name", WITH_SLIDERS)

@@ -15,12 +15,15 @@ from packaging.requirements import Requirement
 from tools import contents
 
 RUN_EXAMPLES = """
-import json, os, sys, tempfile
+import contextlib, io, json, os, sys, tempfile
 errors = {}
 for name, code in json.load(sys.stdin):
     os.chdir(tempfile.mkdtemp(dir=sys.argv[1]))
     try:
-        exec(code, {})
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            exec(code, {})
+        shown = [line[2:].split() for line in code.splitlines() if line.startswith("# ")]
+        assert printed.getvalue() or not shown, "it shows a result, and prints nothing"
     except Exception as error:
         errors[name] = repr(error)
 print("\\n" + json.dumps(errors))

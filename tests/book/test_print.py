@@ -27,6 +27,17 @@ def test_a_saved_page_keeps_its_long_lines_and_its_answers(visit):
     assert page.locator("article details[open]").count() == 0
 
 
+def test_a_saved_page_shows_the_solutions_code(browser, root):
+    with browser.new_context(reduced_motion="no-preference") as context:
+        page = context.new_page()
+        page.goto(f"{root}/{CHAPTER}.html")
+        solution = page.locator("#exercises .tag_hide-cell .cell_input").first
+        page.emulate_media(media="print")
+        page.evaluate("dispatchEvent(new Event('beforeprint'))")
+        assert solution.evaluate("box => box.checkVisibility({ opacityProperty: true })")
+        assert page.locator("article").evaluate("x => x.getAnimations({ subtree: true })") == []
+
+
 def test_a_dark_page_prints_in_dark_ink(visit):
     page = visit(CHAPTER)
     page.emulate_media(color_scheme="dark")

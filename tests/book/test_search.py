@@ -37,6 +37,29 @@ def test_every_term_finds_its_definition_first_and_the_library_last(visit):
         assert is_api == sorted(is_api)
 
 
+@pytest.mark.parametrize(
+    ("words", "term", "chapter"),
+    [
+        ("local differential privacy", "local-differential-privacy", "07_"),
+        ("t-test", "t-test", "23_"),
+        ("t検定", "t-test", "23_"),
+        ("Δ", "sensitivity", "02_"),
+        ("δ", "delta", "04_"),
+        ("neighbours", "neighbors", "02_"),
+        ("randomised response", "randomized-response", "07_"),
+    ],
+)
+def test_a_term_is_found_as_people_write_it(words, term, chapter, visit):
+    found = [one["url"] for one in visit("search").evaluate("words => rank(words)[0]", words)]
+    assert found[0].endswith(f"#term-{term}") and chapter in found[1]
+    assert not [url for url in found if url.endswith("#references")]
+
+
+@pytest.mark.parametrize("words", ["dputil.local.Rappor", "local.Rappor", "mean_interval"])
+def test_a_name_of_the_library_finds_its_entry_first(words, visit):
+    assert visit("search").evaluate("words => rank(words)[0][0].url", words).endswith(words)
+
+
 def test_no_excerpt_can_show_tex(visit):
     with_tex = r"SECTIONS.filter(one => /\\[a-zA-Z(\[]/.test(one.text)).map(one => one.url)"
     assert visit("search").evaluate(with_tex) == []

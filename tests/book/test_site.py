@@ -91,8 +91,25 @@ def test_a_chapter_links_its_terms_and_marks_its_parts(site):
     page = parse(site / "notebooks" / "02_laplace.html")
     assert page.select('.definition-box a[href$="glossary.html#term-sensitivity"]')
     assert page.select(".question-box") and page.select("p.figure-caption#figure-2-1")
+    assert page.select(".theorem-box")
     later = parse(site / "notebooks" / "03_grade_histogram.html")
     assert len(later.select('a[href$="#term-post-processing"]')) == 1
+
+
+def test_a_glossary_entry_leads_to_the_terms_definition(site):
+    """That each such place exists is for the test of the links to show."""
+    for term in parse(site / "book" / "glossary.html").select('dt[id^="term-"]'):
+        assert term.find_next_sibling("dd")("a")[-1]["href"].endswith(f".html#{term['id']}")
+
+
+def test_a_result_is_reached_at_the_words_that_introduce_it(site):
+    page = parse(site / "notebooks" / "03_grade_histogram.html")
+    assert page.find(id="shimizu-figure-1").name == "p"
+
+
+def test_no_description_is_mistaken_for_a_propertys_type(site):
+    for page in contents.pages():
+        assert not parse(site / f"{page}.html").select("dl.property .field-list"), page
 
 
 @pytest.mark.parametrize("page", [page for page in contents.pages() if "/api" in page])

@@ -1,7 +1,7 @@
 """Show each docstring's example as a program that runs as it is copied.
 
 A doctest has prompts, and borrows the names of the module that it stands in. Here the prompts go,
-the results become comments, and the imports are written out.
+the results are printed and stand as comments, and the imports are written out.
 """
 
 from __future__ import annotations
@@ -40,8 +40,8 @@ def program(examples: list[doctest.Example], module: ModuleType) -> str:
     """Return a docstring's examples as a script, with the imports that they need."""
     body = ""
     for example in examples:
-        body += example.source.partition("  # doctest:")[0].rstrip() + "\n"
-        body += "".join(f"# {line}\n" for line in example.want.splitlines())
+        code, result = _printing(example.source.partition("  # doctest:")[0].rstrip(), example.want)
+        body += code + "\n" + "".join(f"# {line}\n" for line in result.splitlines())
     tree = ast.parse(body)
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     own = {node.id for node in names if isinstance(node.ctx, ast.Store)}
@@ -49,6 +49,22 @@ def program(examples: list[doctest.Example], module: ModuleType) -> str:
     borrowed = {node.id for node in names} & set(vars(module)) - own - set(dir(builtins))
     imports = sorted((_import(name, module) for name in borrowed), key=lambda x: (x[0] == "f", x))
     return "\n".join([*imports, "", body]).lstrip()
+
+
+def _printing(code: str, result: str) -> tuple[str, str]:
+    """Return code that prints the result which a prompt would show, and what it prints."""
+    statement = ast.parse(code).body[-1]
+    if not result or not isinstance(statement, ast.Expr) or code.startswith("print("):
+        return code, result
+    value = ast.get_source_segment(code, statement)
+    comment = code.removeprefix(value)
+    if isinstance(statement.value, ast.Tuple):
+        value = f"({value})"
+    try:
+        return f"print({value}){comment}", str(ast.literal_eval(result))
+    except (ValueError, SyntaxError):
+        is_table = len(result.splitlines()) > 1 and not result.startswith("array(")
+        return f"print({value if is_table else f'repr({value})'}){comment}", result
 
 
 def _import(name: str, module: ModuleType) -> str:

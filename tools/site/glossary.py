@@ -40,6 +40,11 @@ class Entry:
         """Its address within the glossary's page."""
         return f"term-{nodes.make_id(self.name)}"
 
+    @property
+    def chapter(self) -> str:
+        """The name of the chapter that defines it, which the meaning links to last."""
+        return re.findall(r"notebooks/(\w+)\.ipynb", self.meaning)[-1]
+
     @functools.cached_property
     def pattern(self) -> re.Pattern[str]:
         """Matches the term, in the singular or the plural, on one line or across two."""
@@ -63,22 +68,30 @@ def name_entries(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def link_terms(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    """In a chapter, link the first use of each term, and the place where it is defined."""
+    """Link a term's first use in a chapter to the glossary, and the glossary to its definition."""
+    if docname == PAGE:
+        for meaning, entry in zip(doctree.findall(nodes.definition), entries(), strict=True):
+            *_, link = meaning.findall(nodes.reference)
+            link["refuri"] += f"#{entry.anchor}"
     if not docname.startswith("notebooks/"):
         return
     page = app.builder.get_relative_uri(docname, PAGE)
     # Longer terms go first, so that "local sensitivity" is not linked as "sensitivity".
     for entry in sorted(entries(), key=lambda entry: -len(entry.name)):
-        linked = entry.name in EVERYDAY
-        for text in [text for text in doctree.findall(nodes.Text) if entry.pattern.search(text)]:
-            if _may_link(text) and (_defines(text, entry) or not linked):
-                _link(text, entry, f"{page}#{entry.anchor}")
-                linked = True
+        texts = [text for text in doctree.findall(nodes.Text) if entry.pattern.search(text)]
+        texts = list(filter(_may_link, texts))
+        defining = [text for text in texts if _defines(text, entry)]
+        is_home = docname.endswith(entry.chapter)
+        # In its own chapter a term is linked where it is defined, since it means nothing before.
+        uses = texts if entry.name not in EVERYDAY and not is_home else defining
+        for text in uses[:1]:
+            link = _link(text, entry, f"{page}#{entry.anchor}")
+            link["ids"] += [entry.anchor] * is_home
 
 
 def _defines(text: nodes.Text, entry: Entry) -> bool:
     """Say whether this is the term alone in bold, as a definition has it."""
-    words = re.sub(r"^Definition: |\.$", "", text)
+    words = re.sub(r"^(Definition|Theorem): (the )?|\.$", "", text)
     return isinstance(text.parent, nodes.strong) and bool(entry.pattern.fullmatch(words))
 
 
@@ -89,7 +102,7 @@ def _may_link(node: nodes.Node) -> bool:
     return True
 
 
-def _link(text: nodes.Text, entry: Entry, address: str) -> None:
+def _link(text: nodes.Text, entry: Entry, address: str) -> nodes.reference:
     found = entry.pattern.search(text)
     assert found
     link = nodes.reference("", found[0], refuri=address, internal=True, classes=["glossary-term"])
@@ -97,3 +110,4 @@ def _link(text: nodes.Text, entry: Entry, address: str) -> None:
     # By identity: the same words may stand twice in one paragraph.
     place = next(i for i, child in enumerate(text.parent.children) if child is text)
     text.parent[place : place + 1] = [before, link, after]
+    return link

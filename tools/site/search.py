@@ -17,7 +17,10 @@ from sphinx.application import Sphinx
 from tools import contents
 
 INDEX = "search-sections.js"
-_LEFT_OUT = ".headerlink, script, style, .cell, .example, .viewcode-link, .toctree-wrapper"
+_LEFT_OUT = (
+    ".headerlink, script, style, .cell, .lab, .example, .viewcode-link, .toctree-wrapper, "
+    "section#references"
+)
 
 
 def add_scripts(app: Sphinx, page: str, *_: object) -> None:
@@ -52,16 +55,16 @@ def _entries(site: Path, page: str) -> Iterator[dict[str, object]]:
 
     for term in article.select('dt[id^="term-"]'):
         meaning = term.find_next_sibling("dd").extract()
-        chapter = meaning.select("a")[-1]["href"].removeprefix("../")
+        chapter = meaning.select("a")[-1]["href"].removeprefix("../").partition("#")[0]
         yield entry(term["id"], _words(term.extract()), meaning, kind="term", chapter=chapter)
     # Inner parts go first and are taken out, so that no text is listed twice.
     for part in reversed(article.select("section[id], dl.py:has(> dt[id])")):
         if part.name == "dl":
             yield entry(part.dt["id"], part.dt["id"], part.extract().dd)
         else:
-            defines = [_words(bold) for bold in part.select(".definition-box strong")]
+            defines = [link["id"] for link in part.select("a.glossary-term[id]")]
             title = _words(part.select_one("h1, h2, h3, h4").extract())
-            yield entry(part["id"], title, part.extract(), defines=" ".join(defines))
+            yield entry(part["id"], title, part.extract(), defines=defines)
 
 
 def _words(element: Tag) -> str:

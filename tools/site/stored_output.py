@@ -45,8 +45,14 @@ def name_results(app: Sphinx, doctree: nodes.document) -> None:
         for tag in re.findall(r"\btag_((?:shimizu|calm)-\S+)", " ".join(cell["classes"])):
             if tag not in seen:
                 seen.add(tag)
-                cell["ids"].append(tag)
+                _introduction(cell)["ids"].append(tag)
                 labels.note_hyperlink_target(tag, app.env.docname, tag, tag)
+
+
+def _introduction(cell: nodes.Element) -> nodes.Element:
+    """Return the paragraph that leads to a cell, or the cell if its section has none before it."""
+    before = cell.parent.children[: cell.parent.index(cell)]
+    return [cell, *(node for node in before if isinstance(node, nodes.paragraph))][-1]
 
 
 def _html(cell: NotebookNode, output: NotebookNode) -> str:
