@@ -16,7 +16,7 @@
 # rounds averages, hides small numbers and refuses narrow questions. Its head asks you to test them
 # before a curious student does. You will break each one.
 #
-# Read chapter 1, *Disclosure*, first. Allow about three hours.
+# Read lesson 1, *Disclosure*, first. Allow about three hours.
 #
 # The data is the Portuguese grades of 649 students at two secondary schools (Cortez and Silva 2008,
 # CC BY 4.0). A grade runs from 0 to 20, and 10 is a pass. These are real people, so report how

@@ -16,8 +16,8 @@
 # what the average grade was, and how the grades were spread. One parent already knows every result
 # but one. You will answer the council in a way that tells that parent little.
 #
-# Read chapter 2, *The Laplace mechanism*, and chapter 4, *A grade histogram*, first. Allow about
-# four hours.
+# Read lesson 2, *The Laplace mechanism*, and lesson 3, *A grade histogram*, first. Allow about four
+# hours.
 #
 # The data is the Portuguese grades of 649 students at two secondary schools (Cortez and Silva 2008,
 # CC BY 4.0). A grade runs from 0 to 20, and 10 is a pass. The privacy unit is one student
@@ -602,7 +602,7 @@ def test_limit_on_data(largest_epsilon):
 
 
 # %% [markdown] tags=["hints"]
-# - Chapter 2 gives the chance that Laplace noise of scale $b$ is larger than $t$, in either
+# - Lesson 2 gives the chance that Laplace noise of scale $b$ is larger than $t$, in either
 #   direction.
 # - Set that chance to `beta`, with the scale of a count, and solve for ε.
 

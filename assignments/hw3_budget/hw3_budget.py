@@ -16,7 +16,8 @@
 # had kept the books. You will keep them, spend a budget where it does the most good, and put honest
 # margins on what you publish.
 #
-# Read chapter 3, *Composition*, and chapter 5, *Class statistics*, first. Allow about four hours.
+# Read lesson 4, *Composition*, lesson 5, *Class statistics*, and lesson 6, *The exponential
+# mechanism*, first. Allow about four hours.
 #
 # The data is the Portuguese grades of 649 students at two secondary schools (Cortez and Silva 2008,
 # CC BY 4.0), with grades from 0 to 20. Throughout, the privacy unit is one student and neighbors
@@ -442,7 +443,7 @@ if laplace_ready or gaussian_ready:
 
 # %% [markdown] tags=["hints"]
 # - When the number of questions doubles, by what factor does each column grow?
-# - Chapter 3 compares δ with one over the number of students. Why?
+# - Lesson 4 compares δ with one over the number of students. Why?
 
 # %% [markdown] tags=["solution"]
 # **Marking guide.** One point each: places the crossing between 10 and 20 questions, from their

@@ -16,8 +16,7 @@
 # their answers sit on the school's server. You will build a survey in which each phone randomizes
 # its own answer, and then see what happens when she asks again every week.
 #
-# Read from chapter 6, *Randomized response*, to chapter 9, *Heavy hitters*, first. Allow about four
-# hours.
+# Read lesson 7, *Randomized response*, and lesson 8, *RAPPOR*, first. Allow about four hours.
 #
 # The answers come from a survey of 649 Portuguese students (Cortez and Silva 2008, CC BY 4.0), who
 # rated their weekend drinking from 1 to 5. A report is ε-private if *any* two answers that one
@@ -436,7 +435,7 @@ if passes("q2", "q3"):
 
 # %% [markdown] tags=["hints"]
 # - Compare each error in your table with the share that the nurse wants to measure.
-# - Turn the suspicion into odds first. Chapter 2 shows how far one report can move them.
+# - Turn the suspicion into odds first. Lesson 2 shows how far one report can move them.
 
 # %% [markdown] tags=["solution"]
 # **Marking guide.** One point each: prefers the yes-or-no question, from their errors; weighs the

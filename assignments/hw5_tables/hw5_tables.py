@@ -16,7 +16,7 @@
 # promised never to hold a student's whole record. You will collect small tables instead, make them
 # agree, join them into larger ones, and find out what the joining can and can't know.
 #
-# Read chapter 10, *Maximum entropy*, and chapter 11, *CALM*, first. Allow about four hours.
+# Read lesson 9, *Maximum entropy*, and lesson 10, *CALM*, first. Allow about four hours.
 #
 # The records are those of 649 Portuguese students (Cortez and Silva 2008, CC BY 4.0). Each
 # attribute is coded 0, 1, 2, … from a public list. A table is a NumPy array with one axis for each

@@ -17,8 +17,9 @@
 # grades, their drinking and their absences. You will train it privately, piece by piece, and then
 # attack it.
 #
-# Read from chapter 12, *Naive Bayes and logistic regression*, to chapter 15, *Membership
-# inference*, first. Allow about five hours. You need NumPy, but not TensorFlow.
+# Read lesson 11, *Naive Bayes*, lesson 12, *Random forests*, lesson 13, *Neural networks with
+# DP-SGD*, and lesson 14, *Membership inference*, first. Allow about five hours. You need NumPy, but
+# not TensorFlow.
 #
 # The data is the Portuguese grades of 649 students (Cortez and Silva 2008, CC BY 4.0). The privacy
 # unit is one student, and neighbors *add or remove* one. The features' bounds and the two classes

@@ -17,7 +17,8 @@
 # what is broken, repair it, and try out its extras: alerts, synthetic records and statistics pooled
 # across schools.
 #
-# Read from chapter 16, *Auditing*, to chapter 19, *Your gradebook*, first. Allow about five hours.
+# Read lesson 14, *Membership inference*, lesson 15, *Your gradebook*, and elective 31, *Auditing*,
+# first. Allow about five hours.
 #
 # The data is the Portuguese grades of 649 students (Cortez and Silva 2008, CC BY 4.0), from 0
 # to 20. The privacy unit is one student. Neighbors *replace* one student's record, so the number of

@@ -17,7 +17,7 @@
 # blank. You will repeat his attack, build a private card by hand, and then plan and publish one
 # with the library.
 #
-# Read chapter 20, *Report cards*, first. Allow about four hours.
+# Read elective 24, *Report cards*, first. Allow about four hours.
 #
 # The story is invented. The pupils are real: they were in grade 2 of Project STAR, a study in
 # Tennessee. Your seed picks 16 of its 80 school numbers to be your district.
@@ -722,7 +722,7 @@ def test_weighted_plans(cheapest_plan):
 # %% [markdown] tags=["hints"]
 # - Look at `sort_values`, `drop_duplicates` and `isin`. The rows come in no special order.
 # - A pupil who moved out of the district should not be counted at her old school.
-# - What does chapter 20 pass to a real release, and what does it leave out?
+# - What does elective 24 pass to a real release, and what does it leave out?
 
 
 # %% tags=["solution"]

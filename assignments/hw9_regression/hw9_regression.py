@@ -17,7 +17,7 @@
 # private analysis. You will build a private regression and its margin by hand, allow for the
 # schools, choose the size of a new study, and write the methods paragraph.
 #
-# Read chapter 22, *Regression*, first. Allow about four hours.
+# Read elective 26, *Regression*, first. Allow about four hours.
 #
 # The story is invented. The pupils are real: they were in grade 1 of Project STAR, a study in
 # Tennessee. We compare its regular classes that had an aide with those that had none.
@@ -78,7 +78,7 @@ print(f"The data is {star.attrs['source']}.")
 #
 # ### Question 1: Six noisy sums (4 points)
 #
-# Chapter 22 put each number between 0 and 1. The range from −1 to 1 is twice as wide, yet no term
+# Elective 26 put each number between 0 and 1. The range from −1 to 1 is twice as wide, yet no term
 # gets larger than 1. So the same noise does less harm. Clip the predictor `x` to `x_bounds`, and
 # map it in a straight line to $u$: the lower bound becomes −1, and the upper bound 1. In the same
 # way, turn the outcome `y` into $v$.
@@ -165,7 +165,7 @@ def test_noise_of_the_sums(noisy_sums):
 
 # %% [markdown]
 # The next questions are post-processing: they see only the six sums. This function gives the slope
-# of $v$ on $u$, by chapter 22's formula. You may call it.
+# of $v$ on $u$, by elective 26's formula. You may call it.
 
 
 # %%
