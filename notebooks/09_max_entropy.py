@@ -67,7 +67,7 @@ import cvxpy as cp
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import plots
+from dputil import labs, plots
 from dputil.drawing import Drawing
 from dputil.marginals import max_entropy
 
@@ -89,7 +89,7 @@ people.unstack()
 
 # %% [markdown]
 # Farah is one of the 4 in the top right cell, but the office never saw this table. It has only two
-# smaller ones, which are the CALM report's Tables 2 and 3.
+# smaller ones.
 #
 # > **Definition: marginal.** A table that keeps only some of the attributes. It comes from adding up
 # > the joint table over the others.
@@ -227,12 +227,14 @@ fit *= [8, 12] / fit.sum(axis=0)
 print(fit)
 
 # %% [markdown]
-# Follow the share of elders in the two rows. It starts at 50% in both, and multiplying a row doesn't
-# change it. Multiplying the columns raises it to 60%, but in both rows alike, so no step creates an
-# association. When there are more marginals, fitting one can disturb another, which is why we repeat.
+# Follow the share of elders in the two rows. It starts at 50% in both, and multiplying a row
+# doesn't change it. Multiplying the columns raises it to 60%, but in both rows alike, so no step
+# creates an association. When there are more marginals, fitting one can disturb another, so we need
+# several rounds.
 #
 # > **Theorem: proportional fitting.** If some joint table has all the given marginals, then
-# > proportional fitting from equal cells converges to the one among them with the greatest entropy.
+# > proportional fitting from equal cells *converges* (comes as close as we like) to the one among
+# > them with the greatest entropy.
 #
 # We don't prove this, but we can check it with the second way. A **solver** is a program that
 # searches for the best values of some unknowns. With the library CVXPY we state the unknowns, the
@@ -260,23 +262,31 @@ with claims():
     assert np.allclose(whole["Female"], fit.flatten())
     assert np.isclose(whole["Male", "Married", "Elder"], 2.5)
 
-# %% [markdown]
-# > **Quick question.** What does maximum entropy give for the married male elders? Why can it miss
-# > the true 3, when no noise was added?
+# %% [markdown] question="married-men"
+# > **Quick question.** Exact marginals say that of 16 men, 4 are married and 10 are elders. Maximum entropy gives 2.5 married elders, but there are really 3. Why does it miss?
+# >
+# > - (a) It adds a little noise, to protect the three men.
+# > - (b) A table with 3 there would not fit the marginals.
+# > - (c) The fitting was stopped before its last round.
+# > - (d) Neither marginal holds age and marriage together.
 #
 # <details><summary>Answer</summary>
 #
-# Of the 16 men, 10 are elders, and $10/16$ of the 4 married men is 2.5. It misses because married
-# men are a little more often elders than other men are, and neither marginal holds age and marriage
-# together.
+# **(d)** is right. The method makes married men elders as often as other men are: 4 × 10/16 = 2.5. Really they are elders a little more often.
+#
+# - Not (a). Nothing in the method is random. It adds no noise, and gives no privacy.
+# - Not (b). Any number from 0 to 4 fits. The method picks the one with the greatest entropy.
+# - Not (c). One round already matches both marginals, so more rounds change nothing.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Five attributes from ten pairs
 #
-# The CALM report tests the method on 64 invented users, with five attributes, `a1` to `a5`, that are
-# each 0 or 1. The joint table has $2^5 = 32$ cells, which we name by patterns such as 10010. From
-# the shares in its Table 5 we can recover all 64 rows, a few of which are its Table 4.
+# The CALM report tests the method on 64 invented people, whom it calls users. They have five
+# attributes, `a1` to `a5`, that are each 0 or 1. The joint table has $2^5 = 32$ cells, which we
+# name by patterns such as 10010. Only ten patterns occur, and the report prints the share of each,
+# from which we can recover the counts.
 
 # %%
 patterns = ["".join(digits) for digits in product("01", repeat=5)]
@@ -325,10 +335,11 @@ pair_tables = pd.DataFrame(
 pair_tables
 
 # %% [markdown]
-# Each row gives the counts of 00, 01, 10 and 11. Ours match the printed tables except for one user
-# in Table 13, which looks like a mistake in copying. Now we forget the users, and rebuild all 32
-# cells from our ten pairs. [`max_entropy`](../book/api/marginals.md) in `dputil` writes the 40 rules
-# for CVXPY.
+# Each row gives the counts of 00, 01, 10 and 11. Ours match the report's except for one user in its
+# Table 13, which looks like a mistake in copying. Now we forget the users, and rebuild all 32 cells
+# from our ten pairs. Each of their 40 counts is one rule, and
+# [`max_entropy`](../book/api/marginals.md) in `dputil` writes them all for CVXPY. In the lab below,
+# you will get the same table with your own code.
 
 # %%
 rebuilt = max_entropy(pairs, solver="cvxpy").set_axis(patterns)
@@ -367,16 +378,16 @@ with claims():
     assert round(table_7["paper"].sum(), 3) == 0.977
 
 # %% [markdown]
-# Our error is near the paper's, and no cell is off by a whole user. The cells differ a little
-# because the printed ones, which add up to 0.977, don't quite obey the rules. The CALM report ends
-# with open questions, and we can answer three of them here.
+# Our error is near the paper's, and no cell is off by a whole user. The printed shares differ a
+# little from ours because they don't quite obey the rules: they add up to only 0.977. The CALM
+# report ends with open questions, and we can answer three of them here.
 #
 # ### Is the error the solver's?
 #
 # No. Proportional fitting makes the same error as CVXPY, because the pairs don't hold enough facts.
 # Their 40 counts repeat each other: once you know the total, the number of 1s in each of the 5
 # attributes, and the number of 11s in each of the 10 pairs, you can work out the rest. That is only
-# 16 facts about 32 cells.
+# $1 + 5 + 10 = 16$ facts about 32 cells, so many joint tables fit.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "For each of the 12 cells that can move, a bar one user long shows the counts that fit the pair tables. The truth sits at one end of each bar, and the maximum-entropy answer inside it."}}
 # @title Code: compare the solvers, and find the range of each cell
@@ -419,13 +430,13 @@ with claims():
     assert np.isclose(fewest[patterns.index("10010")], 1)
 
 # %% [markdown]
-# **Figure 9.4.** Twelve cells can move, each by one user, while all ten pair tables stay the same. No
-# solver could know which point of a bar is right.
+# **Figure 9.4.** Each bar covers the counts that one cell can have while all ten pair tables stay
+# the same. Twelve cells can move, and no solver could know which point of a bar is right.
 #
-# The other 20 cells can't move at all, because many counts are zero and none may be negative. That
-# is good for accuracy and bad for privacy. Table 9 shows one user with a 1 in both `a1` and `a4`,
-# and Tables 6, 8 and 10 show that nobody with a 1 in `a1` has one in `a2`, `a3` or `a5`. Her whole
-# row must be 10010.
+# The other 20 cells can't move at all, mostly because a zero in a pair table forces every cell that
+# it covers to be zero. That is good for accuracy and bad for privacy. The pairs show one user with
+# a 1 in both `a1` and `a4`. They also show that nobody with a 1 in `a1` has one in `a2`, `a3` or
+# `a5`, so her whole row must be 10010.
 #
 # ### When is there no solution?
 #
@@ -435,8 +446,9 @@ with claims():
 # neighbors replace that row, and the possible answers and who took part are public. Her pair doesn't
 # depend on her row, so her one message costs ε.
 #
-# The CALM report expects trouble when the noise is large. We draw users from the shares of Table 5,
-# and count how often a joint table fits all ten estimates.
+# The CALM report expects trouble when the noise is large. To test that, we draw new users with the
+# same shares, collect their tables 50 times, and count how often a joint table fits all ten
+# estimates. Will more users help, or less noise?
 
 # %% tags=["hide-input"]
 # @title Code: count the collections that have an exact solution
@@ -482,13 +494,15 @@ solved.rename_axis(index="users", columns="solved, of 50")
 # from different students, they give four slightly different shares for it. No joint table can match
 # them all.
 #
-# The remedy is to let each rule miss a little, and to pay for the misses. We maximize
+# The remedy is to let the fit *miss* each estimated share a little, and to subtract a penalty for
+# the misses from its entropy. We maximize
 #
 # $$H - \frac{\text{sum of squared misses}}{2 \times \text{slack}} .$$
 #
-# The **slack** is a small number that we choose. The smaller it is, the more a miss costs, so with a
-# tiny slack the misses decide first, and entropy chooses among the tables that miss about equally.
-# Suppose that one table gives `a1` the shares 0.7 and 0.3, and another gives 0.6 and 0.4.
+# The **slack** is a small number that we choose, and the 2 is only a custom. The smaller it is, the
+# more a miss costs, so with a tiny slack the misses decide first, and entropy chooses among the
+# tables that miss about equally. Suppose that one table gives `a1` the shares 0.7 and 0.3, and
+# another gives 0.6 and 0.4.
 
 # %%
 x = cp.Variable(2)
@@ -514,9 +528,9 @@ with claims():
 # The reason is that the fit never reads a student's row. Whatever it finds, an attacker could have
 # computed from the same tables.
 #
-# > **Caution.** Maximum entropy adds no noise, so a table rebuilt from exact marginals protects
-# > nobody. The labels must be safe too: take the cells from a public list, because `groupby` on raw
-# > records leaves out an answer that nobody gave.
+# > **Caution.** Maximum entropy adds no noise, so a table rebuilt from exact marginals has no
+# > guarantee. The labels must be safe too: take the cells from a public list, because `groupby` on
+# > raw records leaves out an answer that nobody gave.
 #
 # ### What do larger tables add?
 #
@@ -561,21 +575,32 @@ with claims():
 
 # %% [markdown]
 # **Figure 9.5.** Lines are means of 20 collections, and bands hold the middle 90%. The smallest
-# tables win at small ε, and the largest at large ε.
+# tables win at small ε, and the largest at large ε. The dashed line is the error that we found with
+# exact pair tables.
 #
 # Small tables stop improving because of the associations that they never measured. These users have
 # only weak ones, since the CALM report drew each attribute independently, and stronger ones would
 # favor larger tables sooner. [Lesson 10](10_calm.ipynb) has a rule for choosing the size.
-#
-# > **Quick question.** Would a million users bring the error of the pair tables down to zero?
+
+# %% [markdown] question="unmeasured-pair"
+# > **Quick question.** A survey measures the table of job by age, and the table of age by passing. From them, maximum entropy rebuilds the table of job by passing. Which error remains with millions of students?
+# >
+# > - (a) It misses a link between job and passing within each age.
+# > - (b) It misses the link between job and age.
+# > - (c) None, as the noise becomes very small.
+# > - (d) It misses every link between job and passing, even one due to age.
 #
 # <details><summary>Answer</summary>
 #
-# No. More users shrink the noise, so the estimates come close to the exact pair tables. Those give
-# the dashed line, whose error comes from the facts that pairs don't hold.
+# **(a)** is right. No table measured that link, so the fit assumes that there is none. More students can't reveal it.
+#
+# - Not (b). That table was measured, and its noise shrinks as the students grow in number.
+# - Not (c). Noise is only one source of error. The assumption about unmeasured links is another.
+# - Not (d). A link that runs through age is kept, since both of its parts were measured.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the office can tell Farah
 #
 # It can say: "Our tables allow 0 to 6, and our best guess is 3.6. That assumes that married women
@@ -611,56 +636,55 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this function, which fits a table of three attributes to all three of its
-# pairs. Try it on `people.to_numpy().reshape(2, 2, 2)`. Farah's cell, `[0, 0, 1]`, should rise from
-# 3.6 to 4.13.
-#
-# ```python
-# def fit_pairs(table):
-#     fit = np.ones(table.shape)
-#     for axis in [0, 1, 2] * 20:
-#         wanted = table.sum(axis, keepdims=True)
-#         have = ...
-#         fit *= ...
-#     return fit
-# ```
-#
+# **2. Lab: rebuild the report's table.** Write one step of proportional fitting. The array `fit` has
+# one axis for each attribute, and adding it up along the axes in `others` gives one of its
+# marginals. Return `fit`, multiplied so that this marginal becomes `wanted`. The check repeats your
+# step on the ten pair tables, and shows your result beside the CALM report's Table 7.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def fit_step(fit, wanted, others):
+    have = ...
+    have = np.where(have > 0, have, 1)  # no 0 / 0
+    return ...
+
+
+labs.check(fit_step)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Adding along one axis gives the marginal of the other two attributes. With `keepdims=True`, it
-# broadcasts against the whole table.
+# For the rows of figure 9.3, `others` is `(1,)` and `wanted` is `[[6], [14]]`. A sum with
+# `keepdims=True` has the same shape as `wanted`, so both broadcast against `fit`.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# Take the same marginal of `fit`, and multiply by `wanted / have`. The third pair shows how age goes
-# with marriage, so the estimate comes closer to the true 4. It is still not exact, because three
-# pairs hold $1 + 3 + 3 = 7$ facts about 8 cells.
+# Take the same marginal of `fit`, and multiply by `wanted / have`. Where a total is 0, all its cells
+# are 0 already, so dividing by 1 there changes nothing. These three lines find the same table as
+# the solver, without ever computing an entropy.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def fit_pairs(table):
-    fit = np.ones(table.shape)
-    for axis in [0, 1, 2] * 20:
-        wanted = table.sum(axis, keepdims=True)
-        have = fit.sum(axis, keepdims=True)
-        fit *= wanted / have
-    return fit
+def fit_step(fit, wanted, others):
+    have = fit.sum(axis=others, keepdims=True)
+    have = np.where(have > 0, have, 1)  # no 0 / 0
+    return fit * wanted / have
 
-
-from_three = fit_pairs(people.to_numpy().reshape(2, 2, 2))
-print(f"Farah's cell: {from_three[0, 0, 1]:.2f}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(from_three[0, 0, 1], 2) == 4.13
+    assert labs.check(fit_step).passed
+    for pattern, row in shown.iterrows():
+        line = "  ".join([pattern, *(f"{share:.3f}" for share in row)])
+        assert line in labs.check(fit_step).message
     matched = np.array([[[0, 10], [10, 0]], [[10, 0], [0, 10]]])
-    assert np.allclose(fit_pairs(matched), 5)
+    assert all((matched.sum(axis) == 10).all() for axis in range(3))
 
 # %% [markdown]
 # **3. Judge.** In a class of 40, half prefer lectures and half prefer projects. In each half, 10
