@@ -66,7 +66,7 @@ from itertools import combinations
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, plots
+from dputil import datasets, labs, plots
 from dputil.drawing import Drawing
 from dputil.marginals import Calm
 
@@ -78,14 +78,15 @@ from dputil.marginals import Calm
 # you expect to have the least noise?
 #
 # 1. **Ask for the whole row.** There are $2^8 = 256$ possible rows, so each student sends 256 noisy
-#    bits, one for each, as in lesson 8. One cell of a pair table is then a sum of 64 noisy shares.
+#    bits, one for each, as in lesson 8.
 # 2. **Split ε.** Each student reports on all 28 pairs by randomized response, with ε/28 for each.
 # 3. **Split the students.** Each student reports on just one pair, with the whole ε, so each table
 #    hears from only 1,000 students.
 #
-# We can compare them without any data. In both protocols, a report counts toward the true cell with
-# probability $p$ and any other cell with probability $q$, and the server's correction divides by
-# $p - q$. That gives the standard error of the share in a cell that is really empty.
+# We can compare them without any data. In every plan, a report counts toward the true cell with
+# probability $p$, and toward each other cell with probability $q$. For a cell that is really empty,
+# each report is thus a coin with variance $q(1 - q)$, and the server's correction divides by
+# $p - q$, as in lesson 7. That gives the standard error of the cell's share.
 
 
 # %%
@@ -97,6 +98,10 @@ def four_answers(epsilon):
     q = 1 / (np.exp(epsilon) + 3)
     return np.exp(epsilon) * q, q
 
+
+# %% [markdown]
+# The first plan needs one more step. A pair table has four cells, so each is a sum of $256/4 = 64$
+# noisy shares. Their variances add, which multiplies the standard error by $\sqrt{64}$.
 
 # %%
 flip = 1 / (np.exp(1 / 2) + 1)  # two rows differ in two bits: ε/2 each
@@ -203,25 +208,34 @@ print(report(sam, np.random.default_rng(11)))
 # The privacy unit is one student's **whole row**, and neighbors replace it with any other row. The
 # questions, their possible answers, the views, and who reported on which view are public.
 #
-# > **Theorem: CALM.** Suppose that each student's view is chosen without looking at his row, and that
-# > he sends one report on it through an ε-locally differentially private protocol. Then CALM is
-# > ε-locally differentially private for his whole row, however many attributes it has and however
-# > many tables the server computes.
+# > **Theorem: CALM.** Suppose that each student's view is chosen without looking at his row, and
+# > that he sends one report on it through an ε-locally differentially private mechanism. Then CALM
+# > is ε-locally differentially private for his whole row, however many attributes it has and
+# > however many tables the server computes.
 #
 # The reason is that the choice of view says nothing about the row, so only the noisy cell can. Sam's
 # report has probability $\frac12 p$ under some rows and $\frac12 q$ under all the others, and the
 # ratio of the two is $3 = e^\varepsilon$. Everything that the server does next is post-processing.
-#
-# > **Quick question.** To learn more about a rare group, a colleague wants students who are repeating
-# > to always get view A. The noise stays the same. Why is the guarantee gone?
+
+# %% [markdown] question="choosing-a-view"
+# > **Quick question.** To learn more about a rare group, a colleague changes CALM so that students who are repeating always get view A. The others get A or B at random. What happens to the guarantee?
+# >
+# > - (a) It is lost: view B proves a student isn't repeating.
+# > - (b) It weakens to 2ε: one for the view, one for the cell.
+# > - (c) It holds, if the phone itself picks the view.
+# > - (d) It holds, because the cell is as noisy as before.
 #
 # <details><summary>Answer</summary>
 #
-# The server sees the view, which gets no noise. A report on view B would now prove that its sender
-# is not repeating. It is impossible under one row and possible under another, so no ε holds.
+# **(a)** is right. The server sees the view, which gets no noise. View B is impossible under some rows and possible under others, so no ε holds.
+#
+# - Not (b). The view gets no noise. View B is impossible for some rows, so no ε is large enough.
+# - Not (c). The result of the choice leaves the phone, and it depends on the secret.
+# - Not (d). The guarantee must cover everything that the phone sends, including the name of the view.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Step 4: make the views agree
 #
 # Suppose that each view gets 1,200 reports, with the counts below, which we invented. The server
@@ -235,8 +249,8 @@ print(A.round(2), B.round(2), sep="\n\n")
 
 # %% [markdown]
 # The tables have two faults. One share is negative, and they disagree: A says that 16% have a
-# disability, while B says 8%. Lesson 9 would fit them with slack, but then the answer about
-# disability would depend on which views a query used. CALM repairs the views once, before any query.
+# disability, while B says 8%. The university can't publish two answers to one question, so CALM
+# repairs the views before anyone uses them.
 #
 # > **Definition: consistency.** Views are consistent when they give the same shares for the
 # > attributes that they have in common.
@@ -281,8 +295,8 @@ def agree(first, second):
 
 
 # %% [markdown]
-# When views differ in size, the average is weighted. A total of four cells has about twice the
-# variance of a total of two, so it gets half the weight.
+# A view of three attributes would add up four noisy cells for each row, and not two. That roughly
+# doubles the variance, so CALM would give it half the weight in the average.
 #
 # ## Step 5: remove negative cells
 #
@@ -301,7 +315,7 @@ def agree(first, second):
 def ripple(table):
     table = table.copy()
     while table.min() < -1e-9:
-        row, column = np.unravel_index(table.argmin(), table.shape)
+        row, column = np.argwhere(table == table.min())[0]
         table[1 - row, column] += table[row, column] / 2
         table[row, 1 - column] += table[row, column] / 2
         table[row, column] = 0
@@ -315,7 +329,8 @@ def ripple(table):
 # %%
 fixed_A, fixed_B = A, B
 for _ in range(10):
-    fixed_A, fixed_B = map(ripple, agree(fixed_A, fixed_B))
+    fixed_A, fixed_B = agree(fixed_A, fixed_B)
+    fixed_A, fixed_B = ripple(fixed_A), ripple(fixed_B)
 print(fixed_A.round(2), fixed_B.round(2), sep="\n\n")
 
 # %% tags=["remove-cell"]
@@ -345,8 +360,8 @@ with claims():
 #
 # If no view holds them all, we use maximum entropy, as in lesson 9. How many students have no
 # disability, are repeating, and passed? View A says that 0.13 have no disability and are repeating.
-# View B says that of the 0.86 with no disability, 0.47 passed. Maximum entropy gives the repeating
-# ones that same pass rate, so the answer is $0.13 \times 0.47/0.86$, or about 0.07.
+# In view B, the first row adds up to 0.86, of which 0.47 passed. Maximum entropy gives the
+# repeating ones that same pass rate, so the answer is $0.13 \times 0.47/0.86$, or about 0.07.
 #
 # Now ask for students like Sam. View A has 0 in cell 11, so the answer is 0, although Sam exists.
 # **A zero in a synopsis doesn't mean that nobody is there**, only that the group may be too small to
@@ -358,14 +373,12 @@ with claims():
 # each. A larger ℓ shows more associations, but doubles the cells with each attribute. A larger $m$
 # covers more queries, but leaves fewer students for each view.
 #
-# The authors' rule starts with pairs, and lets ℓ grow only while a formula for the noise stays under
-# a fixed limit. It also aims for at least 1,000 students in each view. A view with many cells is sent
-# as one bit per cell, because randomized response gets noisy with many answers. All this uses only
-# public numbers, so it costs no privacy. Here is the rule for eight attributes, queries of three,
-# and the 65,536 users of the authors' Table 2.
+# Zhang and others start with pairs, and let ℓ grow while the noise stays small. They predict that
+# noise from public numbers, as we did for our three plans, so the choice costs no privacy. Here is
+# what their rule chooses for 65,536 students and eight attributes, when queries have three.
 
 # %% tags=["hide-input"]
-# @title Code: the authors' choices of (ℓ, m), and ours
+# @title Code: the choices of (ℓ, m) in Zhang and others' Table 2, and ours
 from dputil.marginals import choose_views
 
 table_2 = pd.DataFrame({"paper": {1.0: (2, 28), 1.6: (3, 56), 2.0: (4, 14)}})
@@ -374,8 +387,8 @@ table_2["ours"] = [(len(blocks[0]), len(blocks)) for blocks in chosen]
 table_2.rename_axis(index="ε", columns="(ℓ, m)")
 
 # %% [markdown]
-# Our choices are the same as theirs, and the views grow with ε. At ε = 2 their number falls, because
-# 14 well-chosen views of four attributes are enough to hold every set of three.
+# A larger ε means less noise, so the views can grow. At ε = 2 their number falls, because 14
+# well-chosen views of four attributes are enough to hold every set of three.
 #
 # ## CALM on real students
 #
@@ -399,9 +412,9 @@ students["heavy_load"] = rows.studied_credits > 60
 students = students.astype(int)
 
 # %% [markdown]
-# [`Calm`](../book/api/marginals.md) in `dputil` takes all six steps. With `estimator="published"` it
-# repairs the tables just as we did. In a real survey, each phone calls `randomize` once, on its own
-# row, and leaves out `rng`.
+# [`Calm`](../book/api/marginals.md) in `dputil` takes all six steps. With `estimator="published"`
+# it repairs the tables as in CALM's paper, and as we did. In a real survey, each phone calls
+# `randomize` once, on its own row, and leaves out `rng`.
 
 # %%
 domains = {name: [0, 1] for name in students}
@@ -530,35 +543,23 @@ plt.show()
 # line, a survey is worse than asking nobody.
 #
 # CALM is the best of the three at every ε, and from ε = 0.5 its error becomes four or five times
-# smaller each time ε doubles. There is a better way to split ε, though. Sending each single answer
-# with ε/8, to a server that trusts the reports only partly, is about as good as CALM on these
-# students up to ε = 1, and then falls behind.
+# smaller each time ε doubles. At ε = 0.2, even CALM learns almost nothing from these students.
 #
-# The authors' main result compares CALM with an earlier protocol, the Fourier method, at
-# ε = 0.2.
-
-# %% tags=["hide-input"]
-# @title Code: the authors' errors at ε = 0.2, and ours
-means = pd.DataFrame(
-    {k: np.mean(v, axis=1) for k, v in errors.items()}, epsilons
-)
-fourier = [
-    sse(baselines.fourier(students, 0.2, domains, rng)) for _ in range(20)
-]
-ours = np.round([means["CALM"][0.2], np.mean(fourier)], 2)
-beside = pd.DataFrame({"paper": [0.0055, 0.2266], "ours": ours})
-beside.set_axis(["CALM", "Fourier"]).rename_axis(columns="SSE")
+# Our second plan is not the best way to split ε, though. A method that sends each of the eight
+# answers with ε/8 does about as well as CALM here up to ε = 1, and only then falls behind.
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
+    means = pd.DataFrame(
+        {k: np.mean(v, axis=1) for k, v in errors.items()}, epsilons
+    )
     assert table_2["paper"].tolist() == table_2["ours"].tolist()
     assert synopsis.guarantee.epsilon == 1 and np.isclose(answer.sum(), 1)
     if rows.attrs["source"] == "real":
         assert calm.views == pairs
         assert (means.idxmin(axis=1) == "CALM").all()
         assert 4 < (means["CALM"][0.5] / means["CALM"][4]) ** (1 / 3) < 5.3
-        assert 1.5 < ours[1] / ours[0] < 10
         assert means["CALM"][0.2] > equal_cells / 2
         each = baselines.expectation_maximization
         for e, low, high in [(0.5, 0.5, 1.7), (1, 0.5, 1.7), (2, 2, 10)]:
@@ -566,10 +567,6 @@ with claims():
             assert low < np.mean(tried) / means["CALM"][e] < high
 
 # %% [markdown]
-# We find the same order, but a much smaller lead. Their numbers come from other data, with 16
-# attributes, which we don't have, so the sizes can't be compared. For our students, ε = 0.2 is too
-# small to learn much by any of these methods.
-#
 # ## What the university can learn from Sam
 #
 # Sam can open the page again. His phone sends one view and one noisy cell, and at ε = 1 no report is
@@ -595,22 +592,31 @@ with claims():
         assert np.ptp(ranges[4]) > like_sam / 2
 
 # %% [markdown]
-# Not at ε = 1, where the estimates run from nobody to over twice the truth. With tens of
-# thousands of students CALM shows the large patterns, and with a class of 30 it shows nothing. A
-# group as small as Sam's is blurred even at ε = 4, so counting it needs a curator whom he trusts.
+# Not at ε = 1, where the estimates run from nobody to over twice the truth. With tens of thousands
+# of students CALM shows the large patterns, and with a class of 30 it shows nothing. A group as
+# small as Sam's is blurred even at ε = 4. To count it well, the university must ask fewer
+# questions, or earn his trust as a curator.
 # [Elective 19, CALM's margins of error](19_calm_margins.ipynb) puts a margin on each answer.
-#
-# > **Quick question.** To get a second opinion, the university could rebuild Sam's table from the
-# > same reports in another way, or run the survey again. Why does only one of these cost privacy?
+
+# %% [markdown] question="second-opinion"
+# > **Quick question.** A university doubts a table from its CALM survey. It could rebuild the table from the same reports in another way, or survey the same students again. Which costs more ε?
+# >
+# > - (a) The new survey, which reads their rows again.
+# > - (b) Neither, if each student keeps the same view.
+# > - (c) Both, because each publishes one more table.
+# > - (d) The rebuilding, which may remove more noise.
 #
 # <details><summary>Answer</summary>
 #
-# Rebuilding reads only the reports, so it is post-processing. A second survey reads Sam's row again,
-# and by sequential composition he has then spent 2ε. Our repeated surveys are simulations on public
-# data.
+# **(a)** is right. By sequential composition, each student has then spent 2ε. Rebuilding reads only the reports, so it is post-processing.
+#
+# - Not (b). A second report has new noise around the same cell, so it is new evidence.
+# - Not (c). Only a new look at the true rows spends ε. Tables from the same reports are free.
+# - Not (d). The guarantee already covers every calculation on the reports, however clever.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Summary
 #
 # - CALM splits the students among small views. Each sends one report with the whole ε, which
@@ -639,46 +645,50 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this function, which compares the standard errors of splitting ε and of
-# splitting the students among `m` views of four cells. With `n = 28_000` and `epsilon = 1`, it should
-# give 1.0 for one view, about 2.5 for four views and about 7.2 for 28.
-#
-# ```python
-# def times_worse(m, n, epsilon):
-#     split_epsilon = standard_error(*four_answers(...), ...)
-#     split_students = standard_error(*four_answers(...), ...)
-#     return split_epsilon / split_students
-# ```
-#
+# **2. Lab: make seven views agree.** In the real survey, seven of the 28 views hold `disability`.
+# Write step 4 for any number of views. `views[0]` is a table like A, `views[1]` is the next, and all
+# have disability in their rows. The check then measures how much noise your step removes.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def agree_all(views):
+    rows = views.sum(axis=2, keepdims=True)
+    average = ...
+    return ...
+
+
+labs.check(agree_all)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# One plan divides ε by `m`, and the other divides the number of reports.
+# `rows` holds each view's two row totals, and axis 0 runs through the views. How far must each row
+# move, and how many cells share that move?
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# The first plan has `epsilon / m` and `n` reports, and the second has `epsilon` and `n / m`. The
-# ratio grows about as $\sqrt m$, so the more tables you want, the more CALM's idea matters.
+# Average the row totals over the views, and give each cell half of its row's change. The average of
+# seven independent estimates has a seventh of their variance, so the error in the shared attribute
+# becomes $\sqrt 7$ times smaller, which is about 2.6.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def times_worse(m, n, epsilon):
-    split_epsilon = standard_error(*four_answers(epsilon / m), n)
-    split_students = standard_error(*four_answers(epsilon), n / m)
-    return split_epsilon / split_students
+def agree_all(views):
+    rows = views.sum(axis=2, keepdims=True)
+    average = rows.mean(axis=0)
+    return views + (average - rows) / 2
 
-
-worse = [f"{times_worse(m, 28_000, 1):.1f}" for m in (1, 4, 28)]
-print(*worse)
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert worse == ["1.0", "2.5", "7.2"]
+    assert labs.check(agree_all).passed
+    assert np.allclose(agree_all(np.array([A, B])), agree(A, B))
     first = np.array([[0.50, 0.30], [0.19, 0.01]])
     second = np.array([[0.45, 0.47], [0.03, 0.05]])
     first, second = map(ripple, agree(first, second))

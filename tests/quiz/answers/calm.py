@@ -1,5 +1,4 @@
 import numpy as np
-from scipy import optimize, stats
 
 from dputil.marginals.consistency import make_consistent, ripple
 from dputil.marginals.tables import Table
@@ -17,10 +16,3 @@ def agreeing_views(small, large, attributes):
 def cell_after_ripple(low, adjacent, other):
     cells = np.array([[-low, adjacent], [other, 100 + low - adjacent - other]]) / 100
     return 100 * ripple(Table(("a", "b"), cells)).values[0, 1]
-
-
-def shrunken_share(noisy, guess, ratio):
-    def surprise(share):
-        return -stats.norm.logpdf(share, guess) - stats.norm.logpdf(noisy, share, ratio**0.5)
-
-    return optimize.minimize_scalar(surprise).x

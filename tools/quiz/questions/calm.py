@@ -1,6 +1,6 @@
 """Numeric questions for *CALM*."""
 
-from tools.quiz.numeric import Problem, numeric, signed, steps
+from tools.quiz.numeric import Problem, numeric, signed
 
 
 @numeric(10, decimals=1, small=range(20, 61), large=range(20, 61), attributes=(3, 4))
@@ -35,35 +35,11 @@ def cell_after_ripple(low: int, adjacent: int, other: int) -> Problem:
         "01, in percent?",
         (
             adjacent - low / 2,
-            f"Cell 00 rises by {low} to zero. Its two adjacent cells, 01 and 10, "
-            "each give half of that.",
+            f"Cell 00 rises by {low} to zero. Cells 01 and 10 each give half of that.",
         ),
         [
             (adjacent - low / 3, "Cell 11 differs from 00 in two attributes, so it gives nothing."),
             (adjacent, "Without subtracting, the shares would add up to more than 100%."),
-            (adjacent - low, "The amount is shared between two adjacent cells."),
-        ],
-    )
-
-
-@numeric(10, decimals=1, noisy=range(28, 46), guess=range(10, 25), ratio=steps(1.5, 6, 0.5))
-def shrunken_share(noisy: int, guess: int, ratio: float) -> Problem:
-    weight = 1 / (1 + ratio)
-    return Problem(
-        f"A noisy table puts {noisy}% of the students in one cell. Independence would put {guess}% "
-        "there. Shrinkage keeps the fraction w = signal/(signal + noise) of the departure from "
-        f"independence. Here the noise is {ratio:g} times the signal. What is the cell's share "
-        "after shrinkage, in percent?",
-        (
-            guess + weight * (noisy - guess),
-            f"w = 1/{1 + ratio:g}, and the share is {guess} + w × ({noisy} − {guess}).",
-        ),
-        [
-            (
-                noisy - weight * (noisy - guess),
-                "This removes the fraction w, instead of keeping it.",
-            ),
-            (weight * noisy, "This shrinks toward zero, and not toward independence."),
-            (guess + (noisy - guess) / ratio, "This uses signal/noise as the weight."),
+            (adjacent - low, "The amount is shared between cells 01 and 10."),
         ],
     )
