@@ -134,20 +134,22 @@ pd.DataFrame({"share": shares, "margin": margins}).round(2)
 # the gap is 12 points.
 #
 # A gap uses all four cells, but when the groups are equally large, one share decides it. Call a
-# student *matching* if her two answers are the same, which means cell 00 or 11. Half of the students
-# match when they pass, and the other half when they fail, so
+# student *matching* if her two answers are the same, which means cell 00 or 11. The qualified half
+# of the students match if they pass, which 48% do. The other half match if they fail, which 64% do.
+# The matching share is the mean of the two, $(0.48 + 0.64)/2 = 0.56$, and indeed cells 00 and 11
+# add up to that. In general,
 #
-# $$\text{matching share} = \frac{0.48 + (1 - 0.36)}{2} = \frac{1 + \text{gap}}{2}.$$
+# $$\text{matching share} = \frac{1 + \text{gap}}{2}.$$
 #
-# An error of one point in the matching share is thus an error of two points in the gap. A report
-# either matches or doesn't, so it is a coin again, with a standard deviation of at most $1/2$. The 2
-# and the $1/2$ cancel, and with $m$ views there are $n/m$ reports in each.
+# A report either matches or doesn't, so it is a coin again, with a standard deviation of at most
+# $1/2$. The matching share therefore has a margin of $1.96 \times 3 \times 0.5/\sqrt{1200}$, or 8.5
+# points. The gap moves twice as far as that share, so its margin is 17 points. With $n$ students
+# and $m$ views, the 1,200 becomes $n/m$.
 #
 # > **Theorem: the margin of a gap.** Let $n$ students, a random sample of a large population, be
-# > divided equally among $m$ views. Let one view hold just two yes-or-no attributes, sent by
-# > randomized response, of which one divides the population into equal groups. With many reports,
-# > the view's matching share estimates the gap in the other attribute with a 95% margin of at most
-# > about
+# > divided equally among $m$ views. One view holds two yes-or-no attributes, and is sent by
+# > randomized response. If the first attribute divides the population into equal groups, and the
+# > reports are many, then the gap in the second has a 95% margin of at most about
 # >
 # > $$\frac{1.96}{p - q} \sqrt{\frac{m}{n}} .$$
 
@@ -172,30 +174,37 @@ with claims():
 # %% [markdown]
 # We gave the function only the 1,200 students of her view. Her 12 points are 12 plus or minus 17,
 # which includes no gap at all, and even a small gap the other way.
-#
-# > **Quick question.** An ordinary survey of 1,200 students would give this gap a margin of under 6
-# > points. Why is Nadia's three times as wide?
+
+# %% [markdown] question="three-times-as-wide"
+# > **Quick question.** An ordinary survey of 1,200 students gives a gap a margin of under 6 points. With randomized response at p = 1/2 and q = 1/6, the same students give 17. Why is it three times as wide?
+# >
+# > - (a) The noise biases the gap, so the margin must grow.
+# > - (b) The correction triples the reports' random error.
+# > - (c) Each student has three false answers to pick from.
+# > - (d) The server throws away two reports in three.
 #
 # <details><summary>Answer</summary>
 #
-# Without noise, $p = 1$ and $q = 0$, so the margin is $1.96/\sqrt{1200}$. With noise, a real
-# difference between students shows up in the reports at only $p - q = 1/3$ of its size. The server
-# multiplies by 3 to restore it, and the random error is multiplied too.
+# **(b)** is right. A real difference shows in the reports at only p − q = 1/3 of its size. Restoring it multiplies the random error by 3 too.
+#
+# - Not (a). The corrected shares are right on average. The margin is for their random error.
+# - Not (c). The factor is 1/(p − q). With a large ε it is near 1, with the same three false answers.
+# - Not (d). It can't tell which reports are false, so it uses them all.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Does the margin hold?
 #
 # We test it on lesson 10's eight attributes from OULAD (Kuzilek and others, 2017), where we know the
 # truth. The attribute `a_level` is the usual entry qualification.
 
-# %%
+# %% tags=["hide-input"]
+# @title Code: the attributes and the survey of lesson 10
 rows = datasets.load_oulad_students().drop_duplicates("id_student")
 students = pd.DataFrame({"disability": rows.disability == "Y"})
 students["repeating"] = rows.num_of_prev_attempts > 0
 students["passed"] = rows.final_result.isin(["Pass", "Distinction"])
-
-# %%
 below_a_level = ["Lower Than A Level", "No Formal quals"]
 students["male"] = rows.gender == "M"
 students["over_35"] = rows.age_band != "0-35"
@@ -203,24 +212,24 @@ students["a_level"] = ~rows.highest_education.isin(below_a_level)
 students["deprived"] = rows.imd_band.isin(["0-10%", "10-20", "20-30%"])
 students["heavy_load"] = rows.studied_credits > 60
 students = students.astype(int)
+n, domains = len(students), {name: [0, 1] for name in students}
+calm = Calm(1.0, domains, n_users=n, estimator="published")
 
 # %% [markdown]
 # In [`dputil`](../book/api/marginals.md), a synopsis keeps its noisy tables. Its method `intervals`
 # gives margins for shares, and `gaps` does so for gaps, with groups of any size. We name the outcome,
 # the attribute that makes the groups, and the two groups to subtract. A real survey leaves out `rng`.
 
+
 # %%
-n, domains = len(students), {name: [0, 1] for name in students}
-calm = Calm(1.0, domains, n_users=n, estimator="published")
-
-
 def find_gap(protocol, frame, rng):
     tally = protocol.aggregate(protocol.randomize(frame, rng))
     return protocol.estimate(tally).gaps("passed", "a_level", [1, 0]).iloc[1]
 
 
 # %% [markdown]
-# The final `iloc[1]` picks the row for `passed` = 1. We run 200 surveys at ε = 1, each on a new random
+# `gaps` returns one row for failing and one for passing, and `iloc[1]` picks the second. It holds
+# the estimate and the two ends of its interval. We run 200 surveys at ε = 1, each on a new random
 # sample of the students. Then we do the same with a second design, in which everyone reports on the
 # one view that Nadia cares about. What does the theorem predict for its margin?
 
@@ -283,10 +292,10 @@ with claims():
 # intervals that hold the truth, is near 95%. But with 28 views, a real gap of 15 points stands clear
 # of zero in only about a quarter of the surveys. With one view it does so every time.
 #
-# **If you know your question beforehand, choose the views for it.** Fewer views cost no privacy, and
-# the formula needs no answers, so you can work out the margin before you ask anyone. Aim for half of
-# the gap that you want to see, because the estimate may be too low by one margin, and its interval
-# reaches one margin lower still.
+# **If you know your question beforehand, choose the views for it.** Fewer views cost no privacy,
+# and the formula needs no answers, so you can work out the margin before you ask anyone. Aim for a
+# margin of half the gap that you want to see. With a true gap of 16 and a margin of 8, even an
+# unlucky estimate is about 8, and its interval only just reaches zero.
 #
 # > **Caution.** A margin covers noise and sampling, but not students who stay away or answer falsely.
 # > It is also for one question, chosen in advance. If you search 28 tables for a gap, expect one or
@@ -294,8 +303,9 @@ with claims():
 #
 # ## Can the server do better?
 #
-# With margins this wide, most of what a table shows is noise, and the published steps believe all of
-# it. A more doubtful server can get a smaller error from the same reports.
+# With margins this wide, much of every gap is noise. Lesson 10's *published steps*, those of Zhang
+# and others (2018), believe all of it. A more doubtful server can get a smaller error from the same
+# reports.
 #
 # > **Definition: shrinkage.** Moving noisy estimates toward a simple guess, such as "no gap". The
 # > noisier they are, the further we move them.
@@ -328,10 +338,9 @@ for tried in [0, 1 / 3, 2 / 3, 1]:
 # Believing everything gives 100, and believing nothing gives 50, but our weight gives 33. Learning
 # the weight from the estimates themselves is called **empirical Bayes**.
 #
-# When you leave out `estimator`, `Calm` uses a refined form of this idea. It shrinks each pair toward
-# a guess that it learns from all the other pairs, because answers that share a cause tend to go
-# together. We give the same 60 surveys, with 28 views, to both estimators. For each we score whole
-# tables of three attributes, and we also read Nadia's gap directly from its table.
+# When you leave out `estimator`, `Calm` uses a refined form of this idea. We give the same 60
+# surveys, with 28 views, to both estimators. For each we score whole tables of three attributes,
+# and we also read Nadia's gap directly from its table.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Two panels of dots, one dot for each survey. Above, the squared error of whole tables is clearly lower with shrinkage. Below, the gaps from the published steps scatter widely around the true 15 points, while the shrunk gaps gather near 5."}}
 # @title Code: give the same reports to both estimators
@@ -407,59 +416,33 @@ with claims():
 # That is why figure 19.1 has two paths. Use the shrunk synopsis when you need many tables that are
 # close on average. Report a finding from `gaps`, which uses the noisy tables whichever estimator you
 # chose.
-#
-# > **Quick question.** The shrunk gaps in figure 19.3 vary less than the others. Why can't we use
-# > their spread as a narrower margin?
+
+# %% [markdown] question="spread-of-shrunk-gaps"
+# > **Quick question.** Over many CALM surveys, shrunk estimates of a gap vary much less than unshrunk ones. Why can't their spread serve as a narrower margin?
+# >
+# > - (a) They vary less only because they use fewer reports.
+# > - (b) A narrower margin would spend more of the budget.
+# > - (c) They have a larger squared error in whole tables.
+# > - (d) They gather around a value that is too near zero.
 #
 # <details><summary>Answer</summary>
 #
-# They gather around the wrong value. A margin that counts only their spread leaves out the bias, so
-# its intervals would often miss the truth. The bias depends on the true gap, which the server doesn't
-# know.
+# **(d)** is right. A margin from their spread leaves out the bias, so its intervals would often miss. The bias depends on the unknown true gap.
+#
+# - Not (a). Both estimators use the same reports. Multiplying by a weight below 1 is what narrows the spread.
+# - Not (b). Shrinkage and margins read only the reports, so they cost no ε.
+# - Not (c). Their squared error is smaller on average. That doesn't make one gap right on average.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## When no view holds the answer
 #
 # One doubt doesn't shrink with more students. If no view holds all the attributes of a query, then
 # maximum entropy guesses how they go together, and even exact pair tables leave room for other
-# answers. For such a query, `intervals` allows every table that fits the views, so its intervals
-# stay wide. Larger views remove that doubt, at the price of more noise.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Squared error against the number of attributes in a view, for three values of epsilon. The best size is one attribute at epsilon 0.5, a few at epsilon 2, and all eight at epsilon 6."}}
-# @title Code: try views of five sizes
-from dputil.marginals.covering import covering_design
-
-sizes, best = [1, 2, 3, 4, 8], {}
-fig, ax = plt.subplots(figsize=(5.6, 3.8))
-for epsilon, marker in zip([0.5, 2, 6], "os^", strict=True):
-    runs = []
-    for size in sizes:
-        blocks = covering_design(8, min(size, 3), size, limit=56)
-        views = [students.columns[list(block)] for block in blocks]
-        design = Calm(epsilon, domains, n, views=views, estimator="published")
-        sent = (design.randomize(students, rng) for _ in range(10))
-        runs.append([sse(design.estimate(design.aggregate(r))) for r in sent])
-    best[epsilon] = sizes[np.argmin(np.mean(runs, axis=1))]
-    plots.band(ax, sizes, runs, f"ε = {epsilon}", marker=marker)
-ax.set(yscale="log", xlabel="Attributes in a view, ℓ", ylabel="Error (SSE)")
-fig.legend(loc="outside upper center", ncols=3)
-plt.show()
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    if rows.attrs["source"] == "real":
-        assert best[0.5] == 1 and best[2] < 8 and best[6] == 8
-
-# %% [markdown]
-# **Figure 19.4.** The error in tables of three attributes, with the published steps. Lines are means
-# of 10 surveys, and bands hold the middle 90%.
-#
-# At ε = 6 there is so little noise that everyone should send the whole row. At ε = 0.5 the best views
-# are single attributes, which measure no association at all, and which the rule of Zhang and others
-# (2018) never considers. This is shrinkage with a weight of zero, and it has the same price: the
-# lowest average error comes from a survey that could never find Nadia's gap.
+# answers. An honest interval must cover every joint table that fits the views, and so `intervals`
+# stays wide for such a query. Only a view that holds all its attributes is sure to remove that
+# doubt.
 #
 # ## What Nadia can print
 #
