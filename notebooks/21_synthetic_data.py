@@ -102,10 +102,9 @@ plt.show()
 # **Figure 21.1.** Three steps read the real records, and each costs some ε. The fourth reads only the
 # model. To *measure* a table is to add noise to its counts.
 #
-# These are the steps of MST, the maximum spanning tree method (McKenna and others, 2021), in a simple
-# form. A trusted curator takes them. The privacy unit is one student, who has one row, and neighbors
-# add or remove a student. The columns and their categories are public, but the number of students is
-# not.
+# A trusted curator takes these steps, which are a simple form of a method called MST (McKenna and
+# others, 2021). The privacy unit is one student, who has one row, and neighbors add or remove a
+# student. The columns and their categories are public, but the number of students is not.
 #
 # ## A course of 100, by hand
 #
@@ -120,8 +119,8 @@ course.unstack()
 
 # %% [markdown]
 # It holds two findings. Of the 50 students who posted, 80% passed, against 40% of the others, which
-# is a **gap** of 40 points. Of the 10 who are repeating, 30% passed, against 63% of the others, a gap
-# of 33 points. Predict which of them will survive.
+# is a **gap** of 40 points. Of the 10 who are repeating, 30% passed, against 63% of the others, a
+# gap of −33 points. Predict which of them will survive.
 #
 # ### Step 1: measure each column
 #
@@ -156,8 +155,10 @@ pd.DataFrame(shares).round(2)
 # predicts, added up over the cells.
 #
 # Independence predicts about $100 \times 0.5 \times 0.6 = 30$ students who posted and passed, and
-# there are 40. The other three cells are off by about 10 as well, so $u$ is near 40. For repeating
-# and passed, it predicts about 6 students and there are 3, so $u$ is only near $4 \times 3 = 12$.
+# there are 40. The other three cells are off by about 10 as well, so $u$ is near 40. It also
+# predicts about 6 students who are repeating and passed, and there are 3. Each of that table's four
+# cells is off by 3, so $u$ is only near 12. In the code, `np.outer` multiplies every share of one
+# column by every share of the other.
 
 
 # %%
@@ -174,10 +175,10 @@ for (a, b), u in utilities.items():
 # The noise of step 1 has moved these numbers a little. The two gaps were nearly the same size, but
 # their utilities are not, because **the utility counts students, and few students are repeating.**
 #
-# We may not simply take the highest utility, since one student could then decide a close contest. The
-# exponential mechanism of lesson 6 makes the choice private. The predictions are already private, and
-# one student changes one true count by 1, so Δ = 1 and each pair gets the weight $e^{u/2}$. Two pairs
-# are enough to link three columns, so we choose twice.
+# We may not simply take the highest utility, since one student could then decide a close contest.
+# The exponential mechanism of lesson 6 makes the choice private. The predictions come from step 1's
+# release, so they now count as public. One student changes one true count by 1, so Δ = 1 and each
+# pair gets the weight $e^{u/2}$. Two pairs are enough to link three columns, so we choose twice.
 
 # %%
 left = list(utilities)
@@ -194,8 +195,9 @@ for _ in range(2):
 # > **Definition: tree of pairs.** Pairs that link all the columns together, with no loop. A tree on
 # > $d$ columns has $d - 1$ pairs (Chow and Liu, 1968).
 #
-# With more columns we keep choosing until all are linked, and skip any pair that would close a loop.
-# A tree keeps the number of tables small, and it makes the last step easy.
+# With more columns we keep choosing until all are linked, and skip any pair that would close a
+# loop. Without noise this would give the tree of highest total utility, the *maximum spanning tree*
+# after which MST is named. A tree needs few tables, and it makes the last step easy.
 #
 # ### Steps 3 and 4: measure the pairs, and draw
 #
@@ -211,8 +213,8 @@ chance_of.round(2)
 
 # %% [markdown]
 # To invent a student, first draw whether she posted, from the shares of step 1. That answer picks a
-# row of this table, and the row gives her chances of passing and of repeating. Because a tree has no
-# loop, exactly one table tells us how to draw each new column.
+# row of this table, and `rng.binomial` tosses a coin with each of the row's two chances. Because a
+# tree has no loop, exactly one table tells us how to draw each new column.
 
 # %%
 invented = pd.DataFrame({"forum": rng.choice(2, 100_000, p=shares["forum"])})
@@ -243,21 +245,29 @@ with claims():
     assert -22 < gap(invented, "repeating") < -11
 
 # %% [markdown]
-# The forum's gap survives, but the gap for repeating, which is negative because those students pass
-# less often, has lost about half of its size. In the model,
+# The forum's gap survives, but the gap for repeating has lost about half of its size. In the model,
 # repeating students pass less often *only* because they post less. This is lesson 9's maximum
 # entropy again: the model keeps the associations that its tables show, and adds no others.
-#
-# > **Quick question.** We drew 100,000 records from a course of 100. Why doesn't that cost more
-# > privacy than drawing 10? And why doesn't it bring back the lost half of the gap?
+
+# %% [markdown] question="more-records"
+# > **Quick question.** A private model of 100 students has lost half of a real gap. You draw 100,000 records from it, in place of 100. What changes?
+# >
+# > - (a) The file's gap comes closer to the real one.
+# > - (b) The total ε becomes 1,000 times as large.
+# > - (c) Each real student is hidden in a larger crowd.
+# > - (d) The file shows the model's gap more exactly.
 #
 # <details><summary>Answer</summary>
 #
-# Both have the same reason: drawing reads only the model. It is post-processing, and more records
-# only describe the model more exactly, including what the model has wrong.
+# **(d)** is right. Drawing reads only the model. It costs no ε, and it can't bring back what the model lacks.
+#
+# - Not (a). It comes closer to the model's gap. The draws know nothing else about the students.
+# - Not (b). Drawing is post-processing. The ε was spent on making the model.
+# - Not (c). The protection comes from the model's noise, and not from the size of the file.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Why it is private
 #
 # > **Theorem: synthetic data from noisy tables.** Suppose that each student has one row, the
@@ -270,10 +280,10 @@ with claims():
 # real release, which needs far more students. We printed the utilities and their chances only to
 # teach, and a release must leave them out.
 #
-# An invented record may happen to equal a real student's, and that doesn't break the promise, because
-# it was about as likely to appear without her. It is the noise that protects her. Records that are
-# merely called synthetic, with no private model behind them, can reveal who was in the data (Stadler
-# and others, 2022).
+# An invented record may happen to equal a real student's, and that doesn't break the promise: her
+# row made it at most $e^\varepsilon$ times as likely to appear. It is the noise that protects her.
+# Records that are merely called synthetic, with no private model behind them, can reveal who was in
+# the data (Stadler and others, 2022).
 #
 # > **Caution.** Nothing but the noisy steps may read the records. Take the categories from a public
 # > list, since `groupby` on raw rows leaves out an answer that nobody gave. Choose a round number of
@@ -427,18 +437,26 @@ with claims():
 # pairs. The gap for disability survives in some files and not in others, depending on a close contest
 # in step 2. A larger budget would not help Ines, because even a tree with no noise leaves out her
 # pair.
-#
-# > **Quick question.** From her 20,000 rows, Ines computes an ordinary 95% confidence interval for
-# > her gap. It is narrow, and nowhere near the truth. Why?
+
+# %% [markdown] question="ordinary-interval"
+# > **Quick question.** From 20,000 private synthetic records, a researcher computes an ordinary 95% confidence interval for a gap. It is narrow, and far from the real gap. Why?
+# >
+# > - (a) She drew too few records for the formula to hold.
+# > - (b) It counts only the luck of drawing from the model.
+# > - (c) The model's noise was added again to every record.
+# > - (d) She was unlucky, as one study in twenty must be.
 #
 # <details><summary>Answer</summary>
 #
-# It measures only the luck of drawing rows from the model. It knows nothing about the noise in the
-# model or about the pairs that were left out, and it would shrink toward a single wrong number if she
-# drew more rows.
+# **(b)** is right. It knows nothing of the model's noise, or of the pairs that were left out. With more rows it would close in on the wrong number.
+#
+# - Not (a). More records would make it narrower, around the same wrong value.
+# - Not (c). The noise was added once, to the tables. Drawing adds only ordinary sampling error.
+# - Not (d). If the model lacks the gap, nearly every file from it misses in the same way.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Name the finding first
 #
 # Ines knew her question before anyone opened the records, so the curator could have measured her pair
@@ -471,6 +489,10 @@ with claims():
     if rows.attrs["source"] == "real":
         assert (from_named.mean() - real_gaps).abs().max() < 1.5
         assert min(len(one.chosen) for one in models) == 27
+        unnamed = synthetic.fit_marginals(
+            students, domains, 1.0, student="id", rng=21
+        )
+        assert len(unnamed.chosen) == 28
         assert set(from_named.std().nlargest(2).index) == {
             "repeating",
             "disability",
@@ -481,10 +503,11 @@ with claims():
 # small groups still scatter the most.
 #
 # The other gaps are back too, because with so many students and only eight columns, the fit could
-# afford all 28 pairs. With more columns or fewer students it must skip pairs again, and only the
-# named ones are certain to be measured. A finding that needs three columns at once, such as whether
-# repeating is harder for students with a disability, is still a guess unless all three are named
-# together. For a class of 30, the noise is as large as the counts, and nothing survives.
+# afford all 28 pairs. Here it would have reached hers without being told. With more columns or
+# fewer students it must skip pairs again, and only the named ones are certain to be measured. A
+# finding that needs three columns at once, such as whether repeating is harder for students with a
+# disability, is still a guess unless all three are named together. For a class of 30, the noise is
+# as large as the counts, and nothing survives.
 #
 # > **Caution.** Name the pairs from the question, before looking at the data. If you fit, compare
 # > with the real records, and then change the pairs, that choice has read the data and no ε covers

@@ -16,3 +16,10 @@ def distance_between_tables(first, second, up, more, down):
 def scale_for_each_pair(columns, budget, percent):
     pairs = sparse.csgraph.minimum_spanning_tree(np.ones((columns, columns))).nnz
     return scale_for(np.ones(pairs), budget * percent / 100)
+
+
+def rate_through_a_tree(high, low, few, many):
+    passing = np.array([[100 - low, low], [100 - high, high]])
+    working = np.array([[100 - many, many], [100 - few, few]])
+    with_a_job = (passing.T @ working)[:, 1]
+    return 100 * with_a_job[1] / with_a_job.sum()

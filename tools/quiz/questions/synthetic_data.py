@@ -58,3 +58,29 @@ def scale_for_each_pair(columns: int, budget: float, percent: int) -> Problem:
             ((columns - 1) / budget, "This spends the whole budget on the pairs."),
         ],
     )
+
+
+@numeric(
+    21,
+    decimals=1,
+    high=range(70, 96, 5),
+    low=range(30, 56, 5),
+    few=range(5, 21, 5),
+    many=range(30, 61, 5),
+)
+def rate_through_a_tree(high: int, low: int, few: int, many: int) -> Problem:
+    return Problem(
+        "A synthetic model links passing to posting, and having a job to posting. Half of its "
+        f"students post. Of those, {high}% pass and {few}% have a job. Of the others, {low}% pass "
+        f"and {many}% have a job. What percentage of its students with a job pass?",
+        (
+            (few * high + many * low) / (few + many),
+            f"Among students with a job, {few} post for every {many} who don't. Take the mean of "
+            f"{high} and {low} with those weights.",
+        ),
+        [
+            ((high + low) / 2, "This is for all students. Those with a job post less often."),
+            (low, "Some students with a job do post."),
+            ((few * high + many * low) / 200, "Divide by the share who have a job."),
+        ],
+    )
