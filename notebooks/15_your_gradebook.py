@@ -74,7 +74,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import gradebook, plots, report
+from dputil import gradebook, labs, plots, report
 from dputil.budget import Ledger, format_loss
 from dputil.drawing import Drawing
 from IPython.display import HTML
@@ -111,10 +111,10 @@ plt.show()
 # number of grades is therefore secret, as it should be: "29 of 30 took the final" is news about
 # somebody.
 #
-# Every part of the page comes from a table to which each student adds exactly 1. In the histogram she
-# adds it to one bin. For a mean she *divides* it between points earned and points missed (Kulesza and
-# others, 2024), so that Priya's 12 out of 100 becomes 0.12 and 0.88. A student with no grade adds
-# her 1 to a third cell. Here is a class of five.
+# Every part of the page comes from a table to which each student adds exactly 1, so that its
+# sensitivity is 1. In the histogram she adds it to one bin. For a mean she *divides* it between points
+# earned and points missed (Kulesza and others, 2024), so that Priya's 12 out of 100 becomes 0.12 and
+# 0.88. Eli has no grade, which is not the same as a zero, so his 1 goes to a third cell.
 
 # %%
 grades = pd.Series({"Aiko": 80, "Ben": 68, "Chen": 90, "Priya": 12})
@@ -125,10 +125,10 @@ five.loc["total"] = five.sum()
 five
 
 # %% [markdown]
-# The totals hold both a sum and a count: the mean is $100 \times 2.5/(2.5 + 1.5)$, or 62.5. We add
-# noise to the totals and then use the same formula, which is post-processing. Suppose that the noise
-# is +1 for *earned* and −1 for *missed*, a usual size at ε = 1. We try it on this class, and on one
-# that is 40 times as large.
+# The mean is $100 \times 2.5/(2.5 + 1.5)$, or 62.5. Lesson 5 had to divide ε between a sum and a count,
+# but this one table holds both. We add noise to its totals and then use the same formula, which is
+# post-processing. Suppose that the noise is +1 for *earned* and −1 for *missed*, a usual size when a
+# table gets ε = 1. We try it on this class, and on one that is 40 times as large.
 
 # %%
 for copies in [1, 40]:
@@ -141,8 +141,9 @@ for copies in [1, 40]:
 # compare sections, we keep such totals for each one, so the smallest section will matter most.
 #
 # > **Theorem: the class report.** Suppose that the plan is public, and that each student has one row,
-# > which depends on her alone. If each table gets noise for sensitivity 1 and its own share of ε,
-# > the whole page is ε-differentially private for adding or removing a student.
+# > which depends on her alone and adds at most 1 in all to each table. If each table gets noise for
+# > sensitivity 1 and its own share of ε, the whole page is ε-differentially private for adding or
+# > removing a student.
 #
 # The reason is that removing a student changes a table's cells by 1 in total, as in lesson 3, and the
 # shares add up to ε by lesson 4's sequential composition. `dputil`'s
@@ -207,8 +208,8 @@ plan = report.Plan(COLUMNS, EPSILON, GRADE, SECTIONS, bins=BINS)
 print(plan.budget.map(format_loss).rename(None).to_string())
 
 # %% [markdown]
-# The plan divides ε among its three parts. The sections get the most, because each has only some of
-# the students.
+# The plan divides ε among its three parts, and the two exams share the part for means. The sections
+# get the most, because each has only some of the students.
 #
 # **Then check the accuracy.** We call the page useful if every 95% margin is at most 10% of the
 # scale: 10 points for a mean, which is about one letter grade, or 10% of the class for a bar. The
@@ -255,7 +256,7 @@ with claims():
 
 # %% [markdown]
 # **Figure 15.2.** A good ε lies left of the red region, where the curve is below the dashed line.
-# Each point is a median over 100 releases, and a margin of 50 covers the whole scale.
+# Each point is a median over 100 releases. A margin of 50 means an interval from 0 to 100.
 #
 # For 200 students the two arguments leave a narrow range, from about 0.75 to 1.09. We keep ε = 1,
 # because missing grades and unequal sections will widen the real margins. A course of 1,000 needs only
@@ -263,8 +264,7 @@ with claims():
 #
 # For 30 students no ε satisfies both. Then change the question, and leave the limit alone: report
 # less, combine several classes, or publish no numbers. A huge ε would let you call the page private
-# while it protects almost nobody. Move the slider to see what a small class would
-# get.
+# while it protects almost nobody. Move the slider down to 30 to see what such a class would get.
 
 
 # %% tags=["hide-input", "nbval-ignore-output"]
@@ -306,23 +306,50 @@ plots.slider(
 # **Figure 15.3.** The histogram of an invented class, with 95% intervals. Each frame shows the release
 # of median error among 21.
 #
-# > **Quick question.** Why not try several values of ε on the real gradebook, and publish only the
-# > page that looks right?
+# Reporting less can rescue a class of 50. This plan keeps just the final's mean and two bars, failed
+# and passed, and its `split` gives them equal shares of ε.
+
+# %%
+only_final = {"Final": (0, 100)}
+modest = report.Plan(
+    only_final, 1.0, "Final", bins=[0, 60, 100], split=(1, 1, 1)
+)
+modest_margins = report.preview(modest, 50, runs=400, rng=2)
+print(modest_margins.round(1).to_string())
+
+# %% tags=["remove-cell"]
+# @title Check
+with claims():
+    assert (modest_margins < 10).all()
+
+# %% [markdown]
+# Both margins are below 10, with a quarter of our students.
+
+# %% [markdown] question="page-that-looks-right"
+# > **Quick question.** A teacher makes five private pages from her real gradebook, each with ε = 1. She posts only the one that is closest to the true grades. Does it have ε = 1?
+# >
+# > - (a) Yes: choosing is post-processing.
+# > - (b) No: five pages share it, so it has ε = 0.2.
+# > - (c) No: her choice used the true grades.
+# > - (d) Yes: nobody sees the other four.
 #
 # <details><summary>Answer</summary>
 #
-# That page would have been chosen for being close to the true grades. The choice uses the data, and no
-# ε pays for it, so the guarantee on the page would be false. Decide from the preview, and post the
-# first draw.
+# **(c)** is right. No ε pays for that choice, and it removes much of the noise. Decide from a preview on invented students, and post the first draw.
+#
+# - Not (a). Post-processing may use only the noisy pages. She compared them with the truth.
+# - Not (b). More draws never make a release safer.
+# - Not (d). Readers don't see them, but they do see a page that was picked for having little noise.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## When to use an audited library
 #
 # One decision remains, which is whose code to trust. `dputil` is written for teaching, and no outside
 # expert has examined it. The makers of diffprivlib also say that it is for research and education. The
 # US standards institute, NIST, advises well-tested libraries over your own code (Near and others,
-# 2025). Move to one that outside experts have reviewed if:
+# 2025). Move to an *audited* one, whose code outside experts have reviewed, if:
 #
 # - a leak would seriously harm a student, as with health, discipline or family income;
 # - the release is official, or a legal decision rests on its guarantee;
@@ -389,20 +416,28 @@ ROSTER = None  # the number on your class list, such as 118
 
 # %%
 book.confirm(200 if GRADEBOOK is None else ROSTER)
-students = book.identified  # a row number stands for each checked ID
+students = book.identified  # grades and row numbers, with no names
 print(f"Confirmed: {len(students)} students")
 
-# %% [markdown]
-# > **Quick question.** Why not find the row of averages automatically, by dropping any row whose
-# > grade equals the mean of the others?
+# %% [markdown] question="row-of-averages"
+# > **Quick question.** A gradebook may hold a row of class averages. Why not find it automatically, by dropping any row whose grade equals the mean of the others?
+# >
+# > - (a) A dropped row must be paid for with some of the ε.
+# > - (b) The row is harmless, since an average is nobody's grade.
+# > - (c) The noise would hide which row equals the mean.
+# > - (d) One student could decide whether another is dropped.
 #
 # <details><summary>Answer</summary>
 #
-# A real student can score exactly the mean. Whether Ben is dropped would then depend on Priya's grade,
-# so adding her could change a table by her 1 and by his too. The sensitivity would be more than 1.
+# **(d)** is right. A real student can score exactly the mean. Adding Priya could then change a table by her 1 and by his too, which is more than the noise hides.
+#
+# - Not (a). Dropping is free if the rule looks at that row alone. This rule looks at all the others.
+# - Not (b). It depends on every student. Left in, it lets one student change two rows.
+# - Not (c). The rows are exact. Noise is added later, to the tables.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Step 4: Release, once
 #
 # The ledger of lesson 4 holds these students' budget, so it must last as long as their grades do.
@@ -421,26 +456,28 @@ TITLE = "Class report"
 LANGUAGE = "en"  # or "ja", for Japanese
 
 # %% [markdown]
-# The next two cells catch mistakes in the settings while nothing has been spent. The invented class
-# is only a rehearsal, so it gets a temporary folder.
+# The invented class is only a rehearsal, so it gets a temporary folder. The folded cell then stops at
+# any mistake in these settings, while nothing has been spent.
 
 # %%
 ledger = result = text = None  # forget any earlier report
 name = f"{CLASS} - {REPORT} ({LANGUAGE}).html"
+folder = Path(FOLDER).expanduser()
+if GRADEBOOK is None:
+    folder = Path(tempfile.mkdtemp())
+
+# %% tags=["hide-input"]
+# @title Code: stop at a mistake in the settings
 if EPSILON > BUDGET:
     raise ValueError("EPSILON is above BUDGET. Lower EPSILON.")
 if set(name) & set('/\\:*?"<>|') or len(name.encode()) > 200:
     raise ValueError("CLASS and REPORT must be short, with no / or :")
 if LANGUAGE not in ("en", "ja"):
     raise ValueError('LANGUAGE must be "en" or "ja"')
-
-# %%
-folder = Path(FOLDER).expanduser()
-if GRADEBOOK is None:
-    folder = Path(tempfile.mkdtemp())
-elif not (folder.is_absolute() and folder.is_dir()):
+if not (folder.is_absolute() and folder.is_dir()):
     raise ValueError("FOLDER must be a folder's full path. Was it moved?")
-elif "google.colab" in sys.modules and "MyDrive" not in folder.parts:
+in_colab = "google.colab" in sys.modules
+if GRADEBOOK is not None and in_colab and "MyDrive" not in folder.parts:
     raise ValueError("Colab will delete FOLDER. Choose one in your Drive.")
 
 # %% [markdown]
@@ -494,8 +531,9 @@ with claims():
 # That one file is your release. It tells the class how the exam went, gives every number an interval
 # for its noise, and explains the promise to students. It has no lowest score and no exact count.
 # Priya's classmates may still suspect a very low score, because they saw her leave, but her record
-# can't confirm it: a belief of 10% rises to at most 46%. That holds only if you keep the exact figures
-# to yourself, so turn off the summary that your course site shows to students.
+# can't confirm it: odds of 1/9 grow by at most $e^2$, so a belief of 10% stays below 46%. That holds
+# only if you keep the exact figures to yourself, so turn off the summary that your course site shows
+# to students.
 #
 # Go through [Before you publish](../book/before-you-publish.md), and post the page on a date that you
 # announced in advance. If you press *Run all* again with your own file, the notebook stops, because
@@ -539,44 +577,68 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** You teach one class of 50. Complete this plan so that, at ε = 1, it reports only the
-# final's mean and the share who reached the passing score of 60. Both margins should be below 10.
-#
-# ```python
-# def modest_margins(size):
-#     modest = report.Plan(..., 1.0, "Final", bins=..., split=(1, 1, 1))
-#     return report.preview(modest, size, runs=400, rng=2)
-# ```
-#
+# **2. Lab: review a colleague's report.** A colleague has written the modest report of step 2
+# himself, and wants to post it today. Scores have the bounds 0 and 100, and a score below 60 fails. One
+# table counts failed and passed, the other earned and missed, and they should get equal shares of ε.
+# Every number looks noisy, yet he has made three mistakes. Try to find them by reading, and then let
+# the check show you those that are left.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def private_report(scores, epsilon, rng):
+    def noisy(exact):
+        return exact + rng.laplace(scale=1 / epsilon)
+
+    failed = noisy((scores < 60).sum())
+    passed = len(scores) - failed
+    part = scores / scores.max()
+    earned = noisy(part.sum())
+    missed = noisy((1 - part).sum())
+    return failed, passed, earned, missed
+
+
+labs.check(private_report)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# The schema needs one column, and two bins have three edges. The `split` gives the parts equal shares.
+# Go through the theorem's conditions. Does every cell get its own noise? Does a student's part depend
+# on her alone, and is it always between 0 and 1? What do the tables' ε's add up to?
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# Use the schema `{"Final": (0, 100)}` and the edges `[0, 60, 100]`. With only two tables, each gets
-# half of ε, and so a class a quarter of the size of ours still gets a useful page.
+# First, `failed + passed` is the exact size of the class, because the noise cancels. Count those who
+# passed, and give that count its own draw, as in lesson 3.
+#
+# Second, each table spends the whole ε, so by lesson 4 the report costs 2ε. Half for each means a
+# scale of $2/\varepsilon$.
+#
+# Third, dividing by the best score lets one student change everyone's part. Divide by the public 100,
+# and clip first as in lesson 2, so that a mistyped 720 still adds only 1.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def modest_margins(size):
-    modest = report.Plan(
-        {"Final": (0, 100)}, 1.0, "Final", bins=[0, 60, 100], split=(1, 1, 1)
-    )
-    return report.preview(modest, size, runs=400, rng=2)
+def private_report(scores, epsilon, rng):
+    def noisy(exact):
+        return exact + rng.laplace(scale=2 / epsilon)
 
+    failed = noisy((scores < 60).sum())
+    passed = noisy((scores >= 60).sum())
+    part = np.clip(scores, 0, 100) / 100
+    earned = noisy(part.sum())
+    missed = noisy((1 - part).sum())
+    return failed, passed, earned, missed
 
-print(modest_margins(50).round(1).to_string())
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert (modest_margins(50) < 10).all()
+    assert labs.check(private_report).passed
     assert np.ceil(100 * np.exp(2) / (np.exp(2) + 9)) == 46
 
 # %% [markdown]

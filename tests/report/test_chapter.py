@@ -18,6 +18,7 @@ from tools import cells, chapters
 
 CELLS = chapters.from_script(chapters.scripts("15")[0]).cells
 CODE = [cell for cell in CELLS if cell.cell_type == "code"]
+(GUARDS,) = [cell for cell in CODE if "mistake in the settings" in cells.title(cell)]
 SNIPPETS = re.findall(r"(?s)```python\n(.*?)```", "".join(cell.source for cell in CELLS))
 (SHOW_AGAIN,) = [snippet for snippet in SNIPPETS if "report.saved(" in snippet]
 GRADES = np.random.default_rng(0).integers(40, 100, (600, 2)).tolist()
@@ -36,10 +37,11 @@ def empty_folder(tmp_path, monkeypatch):
 
 
 def run(whole=False, **settings):
-    """Run the chapter, or its visible cells without the preview, and return its variables."""
+    """Run the chapter, or its guards and visible cells but no preview, and return its variables."""
     variables, unused = {}, set(settings)
     for cell in CODE:
-        if whole or not (cells.is_folded(cell) or "report.preview(" in cell.source):
+        skipped = cells.is_folded(cell) or "report.preview(" in cell.source
+        if whole or cell is GUARDS or not skipped:
             exec(cell.source, variables)
         if "settings" in cells.tags(cell):
             edited = set(re.findall(r"(?m)^(\w+) =", cell.source)) & unused

@@ -1,5 +1,7 @@
 """Numeric questions for *Your gradebook*."""
 
+from math import log
+
 from tools.quiz.numeric import Problem, numeric, steps
 
 
@@ -11,9 +13,9 @@ from tools.quiz.numeric import Problem, numeric, steps
     blank=steps(3, 12, 0.1),
     top=(40, 50, 60, 80),
 )
-def mean_from_tokens(earned: float, missed: float, blank: float, top: int) -> Problem:
+def mean_from_a_table(earned: float, missed: float, blank: float, top: int) -> Problem:
     return Problem(
-        f"An exam is scored from 0 to {top}. A student with a grade divides one token between "
+        f"An exam is scored from 0 to {top}. A student with a grade divides her 1 between "
         "“earned” and “missed”, in proportion to her points. Any other student puts it in “no "
         f"grade”. The noisy cells are {earned:g} earned, {missed:g} missed and {blank:g} no grade. "
         "What mean score is released for the students who have a grade?",
@@ -57,5 +59,25 @@ def left_in_the_ledger(budget: float, reports: int, each: float, mean: float) ->
             (budget - reports * each - mean, "Convert the reports to replace neighbors first."),
             (left - mean, "The mean is already for replace neighbors, so it isn't doubled."),
             (budget - left, "This is what has been spent."),
+        ],
+    )
+
+
+@numeric(15, decimals=2, safe="down", before=range(2, 21), after=range(25, 61))
+def epsilon_from_the_harm(before: int, after: int) -> Problem:
+    ratio = after / (100 - after) / (before / (100 - before))
+    return Problem(
+        "A classmate knows every other grade, and that Priya is in the class. He thinks that she "
+        f"failed with probability {before}%. Your releases together must never raise this above "
+        f"{after}%. What is the largest total ε that promises this, for add/remove neighbors?",
+        (
+            log(ratio) / 2,
+            f"His odds may grow from {before}/{100 - before} to {after}/{100 - after}. His two "
+            "worlds are two steps apart, so ε is half the natural logarithm of that factor.",
+        ),
+        [
+            (log(after / before) / 2, "The limit is on his odds, and not on his probability."),
+            (ratio, "This is the factor by which his odds may grow."),
+            (log(ratio), "Changing her grade takes two steps: remove her row, and add another."),
         ],
     )
