@@ -123,8 +123,9 @@ students["lunch"] = star["lunch3"].map({"non-free": "paid", "free": "free"})
 students["proficient"] = star["math3"] >= 600
 
 # %% [markdown]
-# Now we hide every subgroup of 1 to 9 students in every school, and subtract as the parent did. Guess
-# how many of the blanks survive.
+# Now we hide every subgroup of 1 to 9 students in every school, and subtract as the parent did. We also
+# try the usual repair, **complementary suppression**: wherever a blank stands alone, hide one more cell
+# beside it. Guess how many of the blanks survive.
 
 
 # %% tags=["hide-input"]
@@ -143,7 +144,9 @@ def hide_more(table, hidden):
 
 
 attack = pd.DataFrame(
-    0, ["blanks", "recovered", "sum of their sizes"], ["small", "small + one"]
+    0,
+    ["blanks", "recovered", "sum of hidden sizes"],
+    ["simple", "complementary"],
 )
 for name in ["sex", "ethnicity", "lunch"]:
     table = count(["school", name]).unstack()
@@ -162,15 +165,14 @@ attack
 # @title Check
 with claims():
     real = star.attrs["source"] == "real"
-    assert attack.loc["recovered", "small + one"] == 0
+    assert attack.loc["recovered", "complementary"] == 0
     if real:
         assert attack.T.to_numpy().tolist() == [[58, 54, 201], [112, 0, 3722]]
 
 # %% [markdown]
-# Subtraction recovers 54 of the 58 blanks. The usual repair, in the second column, is
-# **complementary suppression**: wherever a blank stands alone, hide one more cell beside it. That stops
-# our attack, but the sizes of the hidden groups now add up to 3,722 in place of 201. And it still
-# promises nothing. If nobody in a visible group is proficient, the card gives away every one of them.
+# Subtraction recovers 54 of the 58 blanks. The repair stops our attack, but it hides much larger groups,
+# whose sizes add up to 3,722 in place of 201. And it still promises nothing. If nobody in a visible group
+# is proficient, the card gives away every one of them.
 #
 # ## One school, with noise
 #
@@ -253,14 +255,16 @@ with claims():
 #
 # Both tables now total 41. That isn't the true 40, and it mustn't be forced to be, because the true total
 # is a secret too. If the tables had unequal noise, we would trust the noisier cells less, and move each
-# cell in proportion to its variance.
+# cell in proportion to its variance. With variances of 6 for sex and 2 for lunch, the moves would be 3
+# and 1.
 #
 # > **Theorem: a private report card.** Let each student fall in at most one cell of each table on a
-# > public list. Give each table a share of ε, and add independent Laplace or geometric noise of scale
-# > 1/share to all its cells, including the empty ones. If the shares add up to ε, the noisy tables and
-# > everything computed from them alone are ε-differentially private for adding or removing one student.
+# > public list. Divide ε among the tables. Add independent Laplace noise, or its whole-number form, to
+# > all of a table's cells, even the empty ones, with a scale of 1 over that table's part of ε. Then the
+# > noisy tables, and everything computed from them alone, are ε-differentially private for adding or
+# > removing one student.
 #
-# Each table is a private histogram, and sequential composition adds up the shares. The repair is
+# Each table is a private histogram, and sequential composition adds up the parts. The repair is
 # post-processing, and so is any subtraction that a parent may try.
 #
 # ## Choosing what to measure
@@ -275,17 +279,21 @@ with claims():
 #   exercise 1 shows.
 # - One detailed table gets the whole ε, so $b = 1$. The count of girls adds two cells, and has a variance
 #   of $2 + 2 = 4$.
-#
-# > **Quick question.** Another school wants one table by year and one by home town, with 6 years and 6
-# > towns. Does the single detailed table still win?
+
+# %% [markdown] question="one-detailed-table"
+# > **Quick question.** A school with 4 years and 7 home towns measures one table of year and town, with Laplace noise at ε = 1 for add/remove neighbors. It adds up cells to count the first-year students. What is the variance of that count? Give just the number, rounded to 1 decimal place in the last step. An error of up to 0.1 is accepted.
 #
 # <details><summary>Answer</summary>
 #
-# No. Each published count is now the sum of 6 noisy cells, with a variance of $6 \times 2 = 12$. Two
-# separate tables still give 8, even before the repair.
+# **14.0** is right. It adds 7 cells, each with a variance of 2/1². Two separate tables would give 8.0 before the repair, so with many towns they are better.
+#
+# - Not 2.0. This is one cell. The count adds a cell for each town.
+# - Not 56.0. This adds up the whole table, and not just one year.
+# - Not 98.0. Variances add, but standard deviations don't.
 #
 # </details>
-#
+
+# %% [markdown]
 # Neither way always wins, and with many tables a mixture can beat both. Notice that we compared them
 # without a single student's record, since the variances depend only on ε and the shapes of the tables. A
 # program can therefore search for a good mixture at no privacy cost (McKenna and others, 2018; Xiao and
@@ -302,10 +310,13 @@ SUBGROUPS = ["sex", "ethnicity", "lunch"]
 STATE = [("proficient",)] + [(name, "proficient") for name in SUBGROUPS]
 CARD = STATE + [("school", *names) for names in STATE]
 plain = tables.Plan(COLUMNS, 1.0, CARD)
+for names, part in plain.budget.items():
+    print(f"{part:5.1%} of ε:", ", ".join(names))
 
 # %% [markdown]
-# To see what the search gains, we release STAR's card 50 times in each of four ways, and compare every
-# published cell with the truth.
+# The plan measures only four tables, and all eight can be added up from their cells. To see what that
+# gains, we release STAR's card 50 times in each of four ways, and compare every published cell with the
+# truth.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Bars show the error of a published cell in four ways of spending the same budget. Eight separate tables are worst, the repair improves them, and one detailed table and the plan have less than half their error."}}
 # @title Code: release the card 50 times in four ways
@@ -344,8 +355,9 @@ with claims():
     assert len(plain.budget) == 4
 
 # %% [markdown]
-# **Figure 24.3.** Four ways to spend the same ε = 1. The plan, which measures four tables with unequal
-# shares, has less than half the error of measuring all eight.
+# **Figure 24.3.** Four ways to spend the same ε = 1. The plan has less than half the error of measuring
+# all eight tables. One detailed table comes close on average, but each of the state's counts then adds up
+# hundreds of noisy cells.
 #
 # The plan minimizes the total squared error over all cells. The state's own tables have so few cells that
 # they hardly count in that total, yet they are the ones that newspapers quote. A **weight** of 20 makes
@@ -370,9 +382,9 @@ with claims():
 # ## Which groups are too small?
 #
 # Readers want shares rather than counts. A group with noisy counts of 30 proficient and 20 not proficient
-# has a share of $30/50$, or 60%. A school's lunch cell has a standard error of about 5 students, so its
-# 95% margin is about 10 students, and in a group of 50 that is 20 percentage points. For a group of $n$
-# students, a rough rule is
+# has a share of $30/50$, or 60%. By the last row above, a school's lunch cell has a standard error of
+# about 5 students, so its 95% margin is about 10 students, and in a group of 50 that is 20 percentage
+# points. For a group of $n$ students, a rough rule is
 #
 # $$\text{margin of a share} \approx \frac{2 \times \text{standard error}}{n}.$$
 #
@@ -429,8 +441,9 @@ with claims():
 # **Figure 24.4.** Each mark is one lunch group in one school, with its median margin over 100 releases.
 # A margin of 50 points means an interval from 0 to 100%.
 #
-# A margin of 10 points takes about 80 students, and a group of fewer than about 15 usually gets no
-# estimate at all. The library leaves a share blank when the noisy counts can't tell the group's size
+# The rule is a little too careful. A margin of 10 points takes about 80 students, and a group of fewer
+# than about 15 usually gets no estimate at all.
+# The library leaves a share blank when the noisy counts can't tell the group's size
 # from zero, or when they fit every share from 0 to 100%. The intervals count only the noise, since they
 # describe these very students and not next year's.
 #
@@ -438,16 +451,26 @@ with claims():
 # > is an output too, and that one would tell 9 students from 10 with no noise. Decide on blanks from the
 # > noisy counts alone. For the same reason, never sort rows by a true value, or drop a school because it
 # > has no students in your records.
-#
-# > **Quick question.** Malik's row will nearly always be blank again. Why is he safer than before?
+
+# %% [markdown] question="blank-again"
+# > **Quick question.** Malik is the only student in his group. On a report card with noise, his row is nearly always blank, as it was on the exact card. Why is he safer now?
+# >
+# > - (a) The rows no longer add up, so nobody can subtract.
+# > - (b) The rows that a parent subtracts are uncertain too.
+# > - (c) A group as small as his gets extra noise.
+# > - (d) His record is left out of the school's total.
 #
 # <details><summary>Answer</summary>
 #
-# The blank never protected him, and the noise does. The parent can still subtract, but every row that he
-# uses is uncertain by several students, and Malik changes the result by only one.
+# **(b)** is right. The blank never protected him. Each row is now uncertain by several students, and he changes the result by only one.
+#
+# - Not (a). Least squares makes them add up. Subtraction still works, but its result is mostly noise.
+# - Not (c). The noise doesn't depend on a group's size, which is a secret.
+# - Not (d). He is counted in every table, like everyone else.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## The real release
 #
 # The state starts a ledger once, with `Ledger.start("<lasting folder>/grade3.json", 1.0)`. The release
@@ -491,6 +514,14 @@ shares.query("proficient")[["estimate", "low", "high"]].round(1)
 # 25 points, and the noise hardly touches it. Inside one school, figure 24.4 says that each of the two
 # shares is often uncertain by 20 points, so the card can't rank schools by their gaps.
 #
+# And here is the table that gave Malik away, for the first school on our list. `NaN` marks a blank.
+
+# %% tags=["nbval-ignore-output"]
+by_group = card.shares("proficient", ["school", "ethnicity"], percent=True)
+school = by_group.query("proficient").droplevel("proficient").loc[1]
+school[["estimate", "low", "high"]].round()
+
+# %% [markdown]
 # Last, `to_html` writes the page, with the guarantee, a range for every share, and "too few to tell" in
 # each blank. Reading a release again and again costs nothing.
 
@@ -576,7 +607,7 @@ with claims():
 #
 # <details><summary>Hint</summary>
 #
-# `plan.errors()` has one entry for each wanted table. You need no students.
+# `plan.errors()[names]` is the entry for the table with those columns. You need no students.
 #
 # </details>
 #

@@ -13,3 +13,7 @@ def tables_that_agree(first, second, cells, gap):
 def margin_of_a_gap(first, second):
     gap = np.array([1, -1])
     return stats.norm.ppf(0.975, scale=(gap @ np.diag([first, second]) ** 2 @ gap) ** 0.5)
+
+
+def one_detailed_table(years, towns, epsilon):
+    return np.full((years, towns), stats.laplace.var(scale=1 / epsilon))[0].sum()

@@ -41,3 +41,23 @@ def margin_of_a_gap(first: float, second: float) -> Problem:
             (error, "This is one standard error, and not the margin."),
         ],
     )
+
+
+@numeric(24, decimals=1, years=range(3, 9), towns=range(3, 16), epsilon=steps(0.4, 1.2, 0.1))
+def one_detailed_table(years: int, towns: int, epsilon: float) -> Problem:
+    cell = 2 / epsilon**2
+    return Problem(
+        f"A school with {years} years and {towns} home towns measures one table of year and town, "
+        f"with Laplace noise at ε = {epsilon:g} for add/remove neighbors. It adds up cells to "
+        "count the first-year students. What is the variance of that count?",
+        (
+            towns * cell,
+            f"It adds {towns} cells, each with a variance of 2/{epsilon:g}². Two separate tables "
+            f"would give {4 * cell:.1f} before the repair, so with many towns they are better.",
+        ),
+        [
+            (cell, "This is one cell. The count adds a cell for each town."),
+            (years * towns * cell, "This adds up the whole table, and not just one year."),
+            (towns**2 * cell, "Variances add, but standard deviations don't."),
+        ],
+    )
