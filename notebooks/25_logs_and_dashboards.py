@@ -21,7 +21,7 @@
 # row for each click or other event, and many rows for each student. **How can we publish from a log,
 # and protect each student with all of her rows?**
 #
-# *About 75 minutes, with the exercises. You need lessons [3](03_grade_histogram.ipynb) and
+# *About 90 minutes, with the exercises. You need lessons [3](03_grade_histogram.ipynb) and
 # [4](04_composition.ipynb).*
 
 # %% tags=["setup", "hide-cell"]
@@ -90,8 +90,9 @@ visits = {
 # Some outputs are then $e^9$, or over 8,000, times as likely with her as without her.
 #
 # Nine times as much noise is no repair, because the next student could have 90 rows, or 10,000. The
-# sensitivity must cover every possible student, and since a log sets no limit, we have to make one. We
-# call whatever we count by a *group*. Here each page is a group.
+# sensitivity must cover every possible student, and since a log sets no limit, we have to make one. As
+# in pandas' `groupby`, the rows that go into one count are a *group*. Here each page has a group of rows,
+# and one student can be in many groups.
 #
 # > **Definition: capping.** Keeping only a limited number of each student's rows. A student keeps at
 # > most `max_groups` groups, and at most `max_rows` rows in each of them.
@@ -143,11 +144,11 @@ pd.DataFrame(capped, index=PAGES)
 # @title Check
 with claims():
     assert len(visits["Sofia"]) == 9 and np.exp(9) > 8_000
-    assert max(map(sum, capped.values())) == 4 and capped["Aiko"] == [0, 2, 0]
+    assert capped["Sofia"] == [0, 2, 2] and capped["Aiko"] == [0, 2, 0]
 
 # %% [markdown]
-# Sofia has lost a page, and Aiko's three visits count as two. The privacy unit is now one student with
-# all of her rows, and neighbors add or remove one student.
+# Sofia has again lost a page, though not the same one as in the figure, and Aiko's three visits count as
+# two. The privacy unit is now one student with all of her rows, and neighbors add or remove one student.
 #
 # > **Theorem: capped counts.** Let the list of groups and both caps be public, and cap each student by
 # > looking at her own rows alone. Adding Laplace noise of scale `max_groups` × `max_rows` / ε to each
@@ -156,17 +157,26 @@ with claims():
 # Removing a student removes her column of the table, and leaves the other columns as they were. Her
 # column adds up to at most the product of the caps, so that product is the L1 sensitivity. With both
 # caps at 2 and ε = 1, noise of scale 4 protects even a student with 10,000 rows.
-#
-# > **Quick question.** Why not keep the first 10 rows of the whole log, instead of 2 × 2 rows for each
-# > of five students?
+
+# %% [markdown] question="first-rows-of-the-log"
+# > **Quick question.** To limit the rows, an analyst keeps just the first 10 rows of the whole log, in place of a cap for each student. By how much can removing one student change the counts in all?
+# >
+# > - (a) By 20, since other rows take the place of hers.
+# > - (b) By 10, since only ten rows are counted.
+# > - (c) By 1, since each row is in one count.
+# > - (d) Without limit, since she can have any number of rows.
 #
 # <details><summary>Answer</summary>
 #
-# All ten could be Sofia's. Removing her would also let ten rows of other students in, so she could
-# change the counts by 20. A cap must limit each student, and must not depend on anyone else.
+# **(a)** is right. All ten could be hers, and removing her lets ten rows of other students in. A cap must limit each student, and depend on nobody else.
+#
+# - Not (b). Ten rows can leave, but ten others then enter.
+# - Not (c). That is the change from one row of a plain histogram. She can have many.
+# - Not (d). At most ten rows are counted with her, and ten without her.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Choosing a cap
 #
 # A small cap drops many rows, so the counts come out too low, which is a bias. A large cap needs much
@@ -247,6 +257,7 @@ with claims():
 used = clicks.groupby(["id_student", "id_site"]).size()
 used = used.sort_values(ascending=False, kind="stable")
 favorites = used.groupby("id_student").head(3).reset_index(name="rows")
+print(f"{len(favorites):,} rows are left, to release below")
 
 # %% [markdown]
 # ## When the list is a secret
@@ -267,47 +278,49 @@ favorites = used.groupby("id_student").head(3).reset_index(name="rows")
 # %%
 weights = pd.Series({noise: 0.5 ** abs(noise) for noise in range(-2, 3)})
 chance = weights / weights.sum()
-table = pd.DataFrame(index=pd.RangeIndex(-2, 6, name="noisy count"))
-for students in range(4):
+table = pd.DataFrame(index=pd.RangeIndex(-2, 5, name="noisy count"))
+for students in range(3):
     table[students] = [chance.get(x - students, 0) for x in table.index]
 table.rename_axis(columns="students").round(1)
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    for students in range(3):
+    for students in range(2):
         left, right = table[students], table[students + 1]
         possible = (left > 0) & (right > 0)
         assert set((left / right)[possible].round(9)) == {0.5, 2}
         ends = [left[~possible].sum(), right[~possible].sum()]
         assert np.allclose(ends, 0.1)
-    assert table.loc[3:].sum().round(9).tolist() == [0, 0.1, 0.3, 0.7]
+    assert table.loc[3:].sum().round(9).tolist() == [0, 0.1, 0.3]
 
 # %% [markdown]
 # Each column holds the probabilities of the noisy counts for one true number of students. Adding Sofia
 # to a group moves it one column to the right, so compare columns 0 and 1. From −1 to 2, one probability
 # is always twice the other, which is $e^\varepsilon$. The two ends are exceptions: 3 is possible only
-# with her, and −2 only without her. Each has probability 0.1, so these noisy counts have δ = 0.1.
+# with her, and −2 only without her. Each world thus has one output that no ε covers, with
+# probability 0.1, and so δ = 0.1.
 #
 # Now imagine giving a noisy count to every search that anyone could type, and hiding those below the
 # threshold 3. Hiding is post-processing, so it is free. And column 0 shows that **a group with no
 # students never reaches the threshold**. We can skip all those groups, work with just the ones in the
 # log, and get exactly the same result without ever writing the list.
 #
-# A group of one student is then shown with probability 0.1, a group of two with 0.3, and a group of
-# three with 0.7. A real δ must be far smaller than 0.1, which takes a wider limit and so a higher
-# threshold.
+# A group of one student is then shown with probability 0.1, and a group of two with $0.2 + 0.1 = 0.3$. A
+# real δ must be far smaller than 0.1, which takes a wider limit and so a higher threshold.
 #
 # > **Theorem: counts without a list.** Let each student count once in each of at most `max_groups`
-# > groups. Add truncated noise to each count, in which a step away from zero divides the probability by
-# > $e$ to the power ε / `max_groups`. Show, in sorted order, only the groups whose noisy count is above
-# > the noise's limit. This is (ε, δ)-private for adding or removing a student, where δ is the
-# > probability that at least one of `max_groups` draws takes its largest value.
+# > groups. Give each count its own whole-number Laplace noise of scale `max_groups` / ε, truncated at a
+# > public limit. Show only the groups whose noisy count is above that limit, sorted by name. This is
+# > (ε, δ)-private for adding or removing a student, where δ is the probability that at least one of
+# > `max_groups` draws takes its largest value.
 #
 # The reason is the one in the table, used once for each of her groups: their ε's add up, and only a draw
-# at the limit can prove that she is there (Desfontaines and others, 2022). The order matters
-# because the log's own order could reveal what its first student opened. This function widens the
-# limit until δ is small enough.
+# at the limit can prove that she is there (Desfontaines and others, 2022). We sort because the log's own
+# order could reveal what its first student opened.
+#
+# This function widens the limit until δ is small enough. If one draw is at the limit with probability
+# `last`, then all of hers miss it with probability `(1 - last) ** max_groups`.
 
 
 # %%
@@ -331,7 +344,7 @@ for max_groups in [1, 3, 50]:
 # With a cap of 50 the threshold is larger than our whole class, which is one more reason to ask about
 # three favorites. We now pretend that the catalog is lost. In `dputil`,
 # [`events.counts`](../book/api/events.md) caps each student and adds the noise, and it takes either a
-# public `domain` or a δ. A real release leaves out `rng` and passes a `ledger`.
+# public list, as `domain=`, or a δ. A real release leaves out `rng` and passes a `ledger`.
 
 # %%
 found = events.counts(
@@ -341,7 +354,8 @@ found
 
 # %% [markdown]
 # Each row is a material, named by its number, with a 95% interval that allows for the noise but not for
-# the cap. To see what was left out, we repeat the release 200 times.
+# the cap. A noisy count can even be larger than the class. To see what was left out, we repeat the
+# release 200 times.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "The share of releases that show a material, against the number of students who have it as a favorite. Materials well below the threshold of 41 are never shown, and those well above it always are."}}
 # @title Code: count how often each material is shown
@@ -379,27 +393,37 @@ with claims():
 #
 # That is the price of having no list. A missing group may still have dozens of students, so never
 # report it as zero.
-#
-# > **Quick question.** An analyst finds the ten most visited pages in the true log, and uses them as
-# > her public list, so that she needs no δ. Why is that not private?
+
+# %% [markdown] question="top-ten-as-the-list"
+# > **Quick question.** An analyst finds the ten most visited pages in the true log. She uses them as her public list, so that she needs no δ, and adds noise to their capped counts. Is that private?
+# >
+# > - (a) Yes: such popular pages have many students.
+# > - (b) No: one student can put a page on the list.
+# > - (c) No: even a truly public list needs a δ.
+# > - (d) Yes: every count on the list gets noise.
 #
 # <details><summary>Answer</summary>
 #
-# The list came from the data with no noise. Sofia alone could put "appeal" on it by opening that page
-# often enough. A public list must be known without the log.
+# **(b)** is right. Sofia could do it by opening “appeal” often enough. A public list must be known without the log.
+#
+# - Not (a). Many visits can come from one student, and one visit can decide tenth place.
+# - Not (c). With a list that is known in advance, Laplace noise gives δ = 0.
+# - Not (d). The names get none, and a name can give a student away.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## A total for every day
 #
 # A dashboard often shows a **running total**, the count of all events so far. Ours counts *study days*:
 # a student who opens anything on a day adds one row. We cap her at her first 60 in a term of 105 days,
 # which is four a week.
 #
-# If we add fresh noise to each day's total, as lesson 4's dashboard did, her early rows are in nearly all
-# 105 releases, and we must size the noise for $60 \times 105$. It is much better to add noise to each
-# day's *own* count. A row is in only one of those, so she changes them by at most 60 in all, and noise of
-# scale $60/\varepsilon$ is enough. Adding up the stored noisy counts is then post-processing.
+# The obvious way is to add fresh noise to each day's total. She can change a total by 60, and the 105
+# totals must share ε, so each gets noise of scale $60 \times 105/\varepsilon$. It is much better to add
+# noise to each day's *own* count. A row is in only one of those, so she changes them by at most 60 in
+# all, and noise of scale $60/\varepsilon$ is enough. Adding up the stored noisy counts is then
+# post-processing.
 
 # %%
 study = clicks.drop_duplicates(["id_student", "date"]).query("0 <= date < 105")
@@ -439,9 +463,9 @@ with claims():
 # **Figure 25.4.** Both dashboards spend ε = 1 for the whole term. The bands hold the middle 90% of 500
 # terms.
 #
-# The last total contains 105 draws of noise, but they partly cancel, so it has about a tenth of the
-# noise of the other dashboard. Late in the term it falls behind the truth, because the most active
-# students have used up their 60 days.
+# The last total adds 105 draws, and variances add, so its noise is $\sqrt{105}$, or about 10, times that
+# of one day. The obvious way has 105 times, which is ten times as much again. Late in the term the total
+# falls behind the truth, because the most active students have used up their 60 days.
 #
 # The **tree mechanism** does better still over many steps, by also adding noise to blocks of days, so
 # that each total needs only a few draws (Dwork and others, 2010; Chan and others, 2011). For a real
@@ -451,7 +475,8 @@ with claims():
 #
 # It should count different students, not visits, and cap each student at a few pages. With a cap of 3
 # and ε = 1, Sofia's whole night adds at most 1 to the page on appeals, under noise of scale 3. If the
-# list of pages is not public, a threshold hides even the name of a page that only she opened.
+# list of pages is not public, a threshold hides even the name of a page that only she opened, except
+# with a probability of at most δ.
 #
 # ## Summary
 #

@@ -32,37 +32,43 @@ def scale_for_a_log(groups: int, rows: int, pages: int, epsilon: float) -> Probl
     )
 
 
-@numeric(
-    25,
-    decimals=1,
-    levels=(5, 6, 7),
-    day=range(7, 128),
-    rows=range(2, 7),
-    epsilon=steps(0.5, 2, 0.25),
-)
-def error_of_a_running_total(levels: int, day: int, rows: int, epsilon: float) -> Problem | None:
-    days, blocks, scale = 2**levels - 1, day.bit_count(), levels * rows / epsilon
-    if day > days:
-        return None
-    lengths = " + ".join(str(1 << bit) for bit in reversed(range(levels)) if day >> bit & 1)
+@numeric(25, decimals=1, day=range(10, 100), rows=range(5, 41, 5), epsilon=steps(0.5, 2, 0.25))
+def error_of_a_running_total(day: int, rows: int, epsilon: float) -> Problem:
+    scale = rows / epsilon
     return Problem(
-        f"A binary tree mechanism runs for {days} days, with blocks of 1, 2, 4, …, "
-        f"{2 ** (levels - 1)} days. It keeps at most {rows} rows of each student in all. Every "
-        f"block gets Laplace noise of the same scale b, with variance 2b². The whole release has "
-        f"ε = {epsilon:g}, for adding or removing a student. What is the standard deviation of the "
-        f"noise in the total of day {day}?",
+        f"A dashboard keeps at most {rows} rows of each student in a whole term. It adds Laplace "
+        f"noise to each day's own count, with ε = {epsilon:g} in all for adding or removing a "
+        "student, and shows the sum of the noisy counts so far. What is the standard deviation of "
+        f"the noise in the total of day {day}?",
         (
-            scale * sqrt(2 * blocks),
-            f"A row lies in up to {levels} blocks, so b = {levels} × "
-            f"{rows}/{epsilon:g}. The total uses {blocks} blocks, as {day} = {lengths}. Their "
-            "variances add.",
+            scale * sqrt(2 * day),
+            f"Each day has the scale b = {rows}/{epsilon:g}, and the variance 2b². Add {day} such "
+            "variances, and take the square root.",
         ),
         [
-            (scale * sqrt(2), "This is the noise of one block."),
-            (scale * sqrt(2) * blocks, "Variances add, but standard deviations don't."),
-            (
-                scale / levels * sqrt(2 * blocks),
-                "A row lies in one block of each length, and the scale must cover them all.",
-            ),
+            (scale * sqrt(2), "This is the noise of one day."),
+            (scale * sqrt(2) * day, "Variances add, but standard deviations don't."),
+            (sqrt(2 * day) / epsilon, "This protects one row, and not a student."),
+        ],
+    )
+
+
+@numeric(25, decimals=3, safe="up", factor=steps(1.1, 2.5, 0.01), limit=(2, 3))
+def delta_of_a_threshold(factor: float, limit: int) -> Problem:
+    weights = [factor ** (limit - abs(noise)) for noise in range(-limit, limit + 1)]
+    return Problem(
+        "Each student counts in one group. Its count gets whole-number noise that is truncated at "
+        f"−{limit} and {limit}, and each step away from zero divides the probability by "
+        f"{factor:g}. A group is shown if its noisy count is above {limit}. What is δ, the "
+        "probability that a group of one student is shown?",
+        (
+            1 / sum(weights),
+            f"She needs a noise of {limit}. With a weight of 1 for each end, the {len(weights)} "
+            f"weights add up to {sum(weights):.3f}, and δ is 1 divided by that.",
+        ),
+        [
+            (2 / sum(weights), "Only the upper end shows her group."),
+            (1 / sum(weights[limit:]), "The negative values need weights too."),
+            (1 / max(weights), "Divide by the sum of all the weights."),
         ],
     )
