@@ -106,6 +106,14 @@ plt.show()
 #
 # ## What three laws ask
 #
+# Each law answers both questions. The numbers in parentheses are for your lawyer.
+#
+# | Law | To use or share records | A result is outside these rules if |
+# | --- | --- | --- |
+# | FERPA | consent to disclose, or an exception | the school reasonably finds that nobody can be identified |
+# | GDPR | a legal basis | it is anonymous |
+# | APPI | a stated purpose, and usually consent to share | it is a statistic with no link to a person |
+#
 # ### The United States
 #
 # **FERPA**, the Family Educational Rights and Privacy Act, covers schools and universities that get
@@ -165,8 +173,8 @@ plt.show()
 #
 # ### What ε adds
 #
-# All three laws ask whether a person can still be identified, and none of these passages gives an ε.
-# Someone must judge, and **differential privacy is evidence for that judgment**. It is strong
+# None of these passages gives an ε. Someone must judge whether a person can still be identified,
+# and **differential privacy is evidence for that judgment**. It is strong
 # evidence, because its promise holds whatever else the attacker knows, and composition keeps count
 # over multiple releases. Nissim and others (2018) argue that it can be used to meet FERPA's demands.
 # Wood and others (2021) add that more research is needed on such claims, and on choosing ε from a law.
@@ -174,29 +182,37 @@ plt.show()
 # The words "differentially private" alone prove nothing, since a mechanism with ε = 50 has that name
 # too. Nor does any ε prevent harm from a true finding. If a program's scores are low, employers may
 # think less of Tariq, as they would if his record had been left out.
-#
-# > **Quick question.** A teacher in the European Union copies the school's health records for her own
-# > study. She will publish only one count, with ε = 0.1. Why doesn't the small ε allow the copy?
+
+# %% [markdown] question="copied-records"
+# > **Quick question.** A teacher in the European Union copies her school's health records, to publish one count with ε = 0.1. What does the copy need?
+# >
+# > - (a) A legal basis, whatever ε is.
+# > - (b) Its own share of ε.
+# > - (c) Nothing, if she deletes the names.
+# > - (d) Nothing, if the count is anonymous.
 #
 # <details><summary>Answer</summary>
 #
-# Copying and counting are processing of personal data. They need a legal basis, and they happen
-# before any noise is added. Health data has stricter rules as well (Article 9).
+# **(a)** is right. Copying and counting are processing, and come before any noise. Health data has stricter rules as well (Article 9).
+#
+# - Not (b). A copy has no noise, so no ε describes it.
+# - Not (c). Students can be identified without their names, so the rows are still personal data.
+# - Not (d). The GDPR still applies to the work of making the count.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What others have chosen
 #
-# A committee will ask whether anyone else has done this. The closest case is Post-Secondary
+# The closest case to this proposal is Post-Secondary
 # Employment Outcomes (PSEO), in which the United States Census Bureau publishes what groups of
 # graduates earn. It adds noise to a histogram of earnings with public bins, and reads the median and
 # other percentiles from the noisy counts (Foote and others, 2019). It hides a group whose *noisy* size
-# is below 30 (DAAF, 2026). Both steps are post-processing, so they cost nothing more.
+# is below 30 (DAAF, 2026).
 #
 # | Who, and what | Privacy unit | Budget |
 # | --- | --- | --- |
 # | PSEO, two statistics | a person | ε = 3 in all |
-# | College Scorecard, earnings | not given | not given |
 # | Google, visits to places during COVID-19, as first designed | a person's day | ε = 2.64 |
 # | Apple, emojis in 2017, with noise added on each phone | one use | ε = 4 |
 #
@@ -310,19 +326,26 @@ with claims():
 # or none. NIST, the United States' standards agency, warns that noise can create or enlarge such bias
 # (Near and others, 2025). Report the error for each size of group, ask small groups what they need,
 # and never rank or close a program because of a gap that noise could explain.
-#
-# > **Quick question.** The College Scorecard hides a noisy median if it is too far from the true one
-# > (United States Department of Education, 2024). That would remove the worst dots in figure 27.2. Why
-# > shouldn't the university copy it?
+
+# %% [markdown] question="hiding-the-worst"
+# > **Quick question.** The College Scorecard hides a noisy median that is too far from the true one (United States Department of Education, 2024). Why not copy that rule?
+# >
+# > - (a) It reads the true data again.
+# > - (b) Any hiding breaks the guarantee.
+# > - (c) It exactly doubles ε.
+# > - (d) It makes the errors larger.
 #
 # <details><summary>Answer</summary>
 #
-# The rule looks at the true data again, so it is not post-processing, and the ε of the noise alone
-# would not cover it. The same goes for hiding a program by its *true* size. Someone who knows of 29
-# graduates, and sees the program in the table, would be certain that there is one more.
+# **(a)** is right. It is not post-processing, so the ε of the noise alone doesn't cover it. The same goes for hiding a program by its true size.
+#
+# - Not (b). Hiding by the noisy counts alone is post-processing, and costs nothing.
+# - Not (c). No such rule holds. It rules out some outputs for one data set that its neighbor allows.
+# - Not (d). It removes the largest errors, which is why it is tempting.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## When not to use differential privacy
 #
 # Sometimes the committee's best answer is a different tool.
@@ -339,14 +362,14 @@ with claims():
 #
 # ## One page for the committee
 #
-# The analyst should not decide alone. Under FERPA the judgment belongs to the school or other party
+# Under FERPA the judgment belongs to the school or other party
 # that releases the data. Under the GDPR, whoever decides why and how data is processed must study
 # the effects on people in advance if a high risk is likely (Article 35).
 #
 # > **Definition: review board.** The group in your institution that approves a use of students' data
 # > before it starts, such as an ethics committee.
 #
-# What should a board ask for? NIST's guide pictures a privacy claim as a pyramid, in which each level
+# NIST's guide pictures a privacy claim as a pyramid, in which each level
 # depends on those below it (Near and others, 2025).
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "A pyramid of three levels. The top is the guarantee: epsilon, delta and the privacy unit. The middle is the algorithms: correctness, accuracy and bias. The base is the deployment: trust, security and collection."}}
@@ -369,7 +392,7 @@ plt.show()
 # A small ε means little if the code is wrong, or if the records leak.
 #
 # The board needs its page *before* the real release, so the analyst rehearses on invented or
-# published records. We plan the table with [`dputil.tables`](../book/api/tables.md). The rules keep
+# published records. We plan the table with [`dputil.tables`](../book/api/tables.md). The `rules` keep
 # one row for each student, and drop the programs that are not on the list.
 
 # %%
@@ -427,19 +450,19 @@ with claims():
 # %% [markdown]
 # Because this is a rehearsal, the page claims no guarantee. From a real ledger it would say that
 # adding or removing one student multiplies the probability of any set of results by at most 2.72.
-# To finish the page, add `legal_basis`, `security` and `collection` to `ANSWERS`. Make it again after
-# the real release, and keep it with the published table.
+# To finish the page, add `legal_basis`, `security` and `collection` to `ANSWERS`, and make it again
+# after the real release.
 #
 # ## Tariq's vote
 #
-# He should vote "not yet". Three questions are unanswered: the legal basis, the security of the
-# records, and what is collected. No ε can answer any of them. The page also admits that exact
-# sizes were printed outside the ledger, and that the software has had no outside review, which
-# [lesson 15](15_your_gradebook.ipynb) warns against for an official release.
+# He should vote "not yet". The legal basis, the security of the records and what is collected are all
+# unanswered, and no ε can answer them. The software has had no outside review, which
+# [lesson 15](15_your_gradebook.ipynb) warns against for an official release. And beside exact program
+# sizes, like those in figure 27.2, the table can't hide who graduated. It then protects only a
+# student's score, with 2ε, and the page must say so.
 #
-# When those are settled, the guarantee is good evidence that the table gives nobody away, and the
-# board can make the judgment that the law asks for. Tariq should make one request of his own: put
-# several years of graduates together, so that programs like his appear in the table too.
+# When that is settled, the board has good evidence for the judgment that the law asks for. Tariq should
+# also ask to put several years of graduates together, so that programs like his appear too.
 #
 # ## Summary
 #

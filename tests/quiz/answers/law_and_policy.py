@@ -1,17 +1,9 @@
-from scipy import stats
-
-from dputil import local
-from tests.quiz.answers.shared import solve
+import numpy as np
 
 
-def percentile_from_bins(low, middle, high, percent):
-    histogram = stats.rv_histogram(([low, middle, high], [0, 40, 70, 100]), density=False)
-    return histogram.ppf(percent / 100)
+def share_that_is_shown(low, high, up, down):
+    return np.average([0, 100], weights=np.add([low, high], [up, -down]))
 
 
-def epsilon_from_the_harm(before, after):
-    def belief(epsilon):
-        survey = local.RandomizedResponse(epsilon, ["passed", "failed"])
-        return 100 * before * survey.p / (before * survey.p + (100 - before) * survey.q)
-
-    return solve(belief, after, high=10)
+def budget_for_a_term(daily, days, weeks):
+    return np.log(np.full((weeks, days), np.exp(daily)).prod())

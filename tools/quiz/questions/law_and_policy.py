@@ -1,55 +1,37 @@
 """Numeric questions for *Law and policy*."""
 
-from math import log
-
-from tools.quiz.numeric import Problem, numeric
+from tools.quiz.numeric import Problem, numeric, steps
 
 
-@numeric(
-    27,
-    decimals=1,
-    low=range(10, 41),
-    middle=range(25, 71),
-    high=range(10, 41),
-    percent=(40, 50, 60),
-)
-def percentile_from_bins(low: int, middle: int, high: int, percent: int) -> Problem | None:
-    target = percent / 100 * (low + middle + high)
-    if not low < target < low + middle:
+@numeric(27, decimals=1, low=range(10, 31), high=range(22, 51), up=range(1, 5), down=range(1, 5))
+def share_that_is_shown(low: int, high: int, up: int, down: int) -> Problem | None:
+    total = low + up + high - down
+    if total < 30:
         return None
     return Problem(
-        f"The public bins 0–40, 40–70 and 70–100 have the noisy counts {low}, {middle} and {high}. "
-        f"Assume that the scores are spread evenly inside each bin. What is the {percent}th "
-        "percentile?",
-        (
-            40 + 30 * (target - low) / middle,
-            f"{percent}% of the noisy total is {target:g}, which "
-            f"falls in the second bin: 40 + 30 × ({target:g} − {low})/{middle}.",
-        ),
+        f"A program has {low} graduates with a low score and {high} with a high one. The two "
+        f"counts get the noise +{up} and −{down}. The table hides a program whose noisy total is "
+        "below 30, and neighbors add or remove a student. What share of high scores does it show, "
+        "in percent?",
+        (100 * (high - down) / total, f"It uses only the noisy counts: {high - down}/{total}."),
         [
-            (55, "This is the middle of the bin. Work out how far into the bin the target lies."),
-            (40 + 30 * target / middle, "First subtract the students in the lower bin."),
-            (30 * (target - low) / middle, "Add the bin's lower edge."),
+            (100 * high / (low + high), "This is the true share, which stays secret."),
+            (100 * (high - down) / (low + high), "The true total is a secret too."),
+            (100 * (low + up) / total, "This is the share of low scores."),
         ],
     )
 
 
-@numeric(27, decimals=2, safe="down", before=range(2, 21), after=range(25, 61))
-def epsilon_from_the_harm(before: int, after: int) -> Problem:
-    ratio = after / (100 - after) / (before / (100 - before))
+@numeric(27, decimals=1, safe="up", daily=steps(0.2, 3, 0.1), days=range(2, 6), weeks=range(8, 17))
+def budget_for_a_term(daily: float, days: int, weeks: int) -> Problem:
     return Problem(
-        f"An attacker knows every other record, and that Hana is in the data. He thinks that she "
-        f"failed with probability {before}%. A review board decides that all releases together "
-        f"must never raise this above {after}%. What is the largest total ε that promises this, "
-        "for replace neighbors and δ = 0?",
-        (
-            log(ratio),
-            f"His odds may grow from {before}/{100 - before} to {after}/{100 - after}. "
-            "ε is the natural logarithm of their ratio.",
-        ),
+        f"A study app promises ε = {daily:g} for adding or removing one student's day. A student "
+        f"uses it on {days} days a week for {weeks} weeks. What ε does that promise for all of her "
+        "activity?",
+        (daily * days * weeks, f"She has {days} × {weeks} privacy units, and their ε's add up."),
         [
-            (log(after / before), "exp(ε) multiplies the odds. Using probabilities is too strict."),
-            (ratio, "This is the ratio of the odds. ε is its natural logarithm."),
-            (log(ratio) / 2, "Halving is for add/remove. A replacement is only one step here."),
+            (daily, "This covers just one of her days."),
+            (daily * days, "This covers one week."),
+            (daily * weeks, "The unit is a day, and she has several in each week."),
         ],
     )
