@@ -20,7 +20,7 @@
 # student away?** In this lesson you are the detective. Each time that you find the secret, the office
 # will change its rules, and you will try again.
 #
-# *About 60 minutes, with the exercises. You need notebooks and arrays from
+# *About 75 minutes, with the exercises. You need notebooks and arrays from
 # [the primer](00_primer.ipynb). Homework: [assignment 1](../book/assignments.md#assignment-1).*
 
 # %% tags=["setup", "hide-cell"]
@@ -65,7 +65,7 @@ import itertools
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import audit, datasets, plots
+from dputil import audit, datasets, labs, plots
 from dputil.drawing import Drawing, tint
 
 # %% [markdown]
@@ -176,17 +176,26 @@ with claims():
 # A larger group would not have helped: two exact totals of 100,000 and 99,999 students also differ
 # by one score. And neither of our means reveals Ren's score alone, so an official who approves one
 # number at a time will approve both.
-#
-# > **Quick question.** Another office prints a blank in place of any count below 5. One line of its
-# > report reads "40 students: 38 passed, (blank) failed". Why doesn't the blank help?
+
+# %% [markdown] question="blank-count"
+# > **Quick question.** An office prints a blank in place of any count below 5. One line of its report reads “40 students: 38 passed, (blank) failed”. What does the blank hide?
+# >
+# > - (a) Which number from 1 to 4 it is.
+# > - (b) The count, unless you know a student.
+# > - (c) Nothing, because of the other numbers.
+# > - (d) Whether anyone failed at all.
 #
 # <details><summary>Answer</summary>
 #
-# The other two numbers give it away, since $40 - 38 = 2$. Hiding a number does nothing while it can
-# be calculated from the numbers that remain.
+# **(c)** is right. 40 − 38 = 2. Hiding a number does nothing while it can be calculated from the numbers that remain.
+#
+# - Not (a). That would be so if the blank stood alone, but 40 − 38 = 2.
+# - Not (b). No side knowledge is needed. The line itself gives 40 − 38 = 2.
+# - Not (d). Only 38 of the 40 passed, so somebody failed.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## The office avoids every such pair
 #
 # Next, the office makes sure that no two of its groups differ by just one student. Now you need a
@@ -206,13 +215,13 @@ report = pd.Series([3, 1, 1], index=groups.index)
 groups
 
 # %% [markdown]
-# Each student has two possible results, so there are $2^5 = 32$ gradebooks. We write each as a row,
-# with 1 for a pass and 0 for a failure. Then `possible @ members` counts the passes that each
-# gradebook would give in one group, and we keep the gradebooks that agree with the report.
+# Each student has two possible results, so there are $2^5 = 32$ gradebooks. `itertools.product` lists
+# them all, each as a row with 1 for a pass and 0 for a failure. Then `possible @ members` counts the
+# passes that each gradebook would give in one group, and we keep those that agree with the report.
 
 # %%
-possible = np.array(list(itertools.product([0, 1], repeat=5)))
-left = {}
+gradebooks = np.array(list(itertools.product([0, 1], repeat=5)))
+possible, left = gradebooks, {}
 for name, members in groups.iterrows():
     possible = possible[possible @ members.to_numpy() == report[name]]
     left[name] = possible
@@ -296,8 +305,8 @@ with claims():
 #
 # Ten counts are typically enough, although each of them covers ten students and looks harmless.
 # An ordinary annual report holds far more numbers than that. Dinur and Nissim (2003) proved that
-# this is no accident: **if you publish enough counts, accurately enough, the records behind them can
-# be rebuilt.**
+# this is no accident: **if you publish enough counts, accurately enough, nearly all the records behind
+# them can be rebuilt.**
 #
 # ## The office removes the names
 #
@@ -349,12 +358,12 @@ with claims():
         assert round(100 * (sizes == 1).mean(), 1) == 28.7
 
 # %% [markdown]
-# Against the stranger, every group has at least five rows (though one student can have several).
-# Against the classmate, **more than a quarter of the rows are unique**. We have identified nobody,
-# since that takes side knowledge about a real person. But the same table hides you from one reader
-# and not from another, so to rely on k-anonymity you must predict what every reader will ever know.
+# Against the stranger, every group has at least five rows. Against the classmate, **more than a
+# quarter of the rows are unique**. We have identified nobody, since that takes side knowledge about a
+# real person. But the same table hides you from one reader and not from another, so to rely on
+# k-anonymity you must predict what every reader will ever know.
 #
-# Even a correct prediction may not be enough. Write the course of figure 1.1 as a table whose only
+# Even a correct prediction may not be enough. Imagine the course of figure 1.1 as a table whose only
 # quasi-identifiers are the department and the year. Three rows then match Ren, and nobody can tell
 # which is the right one. Nobody needs to, because all three say "failed". This is called the
 # **homogeneity attack** (Machanavajjhala and others, 2007).
@@ -373,37 +382,48 @@ with claims():
 # must keep every gradebook whose counts are all within 1 of the report.
 
 # %%
-noisy_report = np.array([3, 2, 1])
-gradebooks = np.array(list(itertools.product([0, 1], repeat=5)))
-misses = abs(gradebooks @ groups.to_numpy().T - noisy_report)
-possible = gradebooks[misses.max(axis=1) <= 1]
+noisy_report = pd.Series([3, 2, 1], index=groups.index)
+possible = gradebooks
+for name, members in groups.iterrows():
+    miss = possible @ members.to_numpy() - noisy_report[name]
+    possible = possible[abs(miss) <= 1]
 print(f"{len(possible)} left, and Ren passed in {possible[:, 4].sum()}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
     assert len(possible) == 21 and possible[:, 4].sum() == 11
+    misses = abs(gradebooks @ groups.to_numpy().T - [4, 0, 0])
+    assert gradebooks[misses.max(axis=1) <= 1].tolist() == [[1, 0, 1, 1, 0]]
 
 # %% [markdown]
 # For the first time, you are stuck. There are 21 gradebooks left, and Ren passed in about half of
 # them.
-#
-# > **Quick question.** To save work, the office draws one random number and adds it to every count.
-# > Why doesn't that stop a differencing attack?
+
+# %% [markdown] question="one-draw-for-all"
+# > **Quick question.** To save work, an office draws one secret random number and adds it to every count. Does that stop a differencing attack?
+# >
+# > - (a) Yes, if the number is large enough.
+# > - (b) No: subtracting removes the noise.
+# > - (c) Yes, while the number stays secret.
+# > - (d) No: the number is easy to guess.
 #
 # <details><summary>Answer</summary>
 #
-# When the attacker subtracts one count from another, the shared noise cancels exactly. Each count
-# needs a draw of its own.
+# **(b)** is right. Both counts hold the same draw, so their difference is exact. Each count needs a draw of its own.
+#
+# - Not (a). A large number cancels in a subtraction just as a small one does.
+# - Not (c). The attacker doesn't need to know it. It cancels when he subtracts.
+# - Not (d). It may be very hard to guess, but he doesn't have to. It cancels when he subtracts.
 #
 # </details>
-#
-# That was one draw, in one invented group, and perhaps it was lucky.
-# For a fairer test we take 20 random
-# classes of 30 real students from OULAD. The attacker knows their six background facts, and wants to
-# know who passed. A *short report* counts the passes by each fact and by each pair of facts, such as
-# region and gender. A *long report* also counts them by every three facts. Each count gets its own
-# noise from a bell curve.
+
+# %% [markdown]
+# The office was lucky, though. Had it drawn 1, −1 and −1, only the true gradebook would be left. For
+# a fairer test we take 20 random classes of 30 real students from OULAD. The attacker knows their six
+# background facts, and wants to know who passed. A *short report* counts the passes by each fact and
+# by each pair of facts, such as region and gender. A *long report* also counts them by every three
+# facts. Each count gets its own noise from a bell curve, whose standard deviation we vary.
 #
 # A class of 30 has too many gradebooks to list, so the attacker looks for the results that fit the
 # counts best, by least squares as in regression. The function `audit.reconstruct` does this. It is
@@ -455,18 +475,18 @@ with claims():
         assert shown.loc[2].tolist() == [79, 91]
 
 # %% [markdown]
-# With exact counts, the attacker gets almost every real student right. With a noise of 16 he does
-# little better than a blind guess, but that much noise also ruins a report on 30 students. In
-# between, at a noise of 2, he gets 79% right from the short report but 91% from the long one. The
-# long report counts each student more often, so more of the errors cancel. **The more you publish,
-# the more noise you need.**
+# With exact counts, the attacker gets almost every real student right. At a standard deviation of 16
+# he does little better than a blind guess, but that much noise also ruins a report on 30 students. In
+# between, at 2, he gets 79% right from the short report but 91% from the long one. The long report
+# counts each student more often, so more of the errors cancel. **The more you publish, the more noise
+# you need.**
 #
 # ## What gave Ren away
 #
 # Every exact total is an equation about the students in it. The classmate had enough equations, and
 # enough side knowledge, to solve for Ren. Large groups and deleted names didn't stop you from doing
-# the same. Nor would encryption, or the *secure computation* that Shimizu lists beside k-anonymity:
-# they hide the records while a total is calculated, but the total comes out the same.
+# the same. Nor would encryption, even the kind that adds up records without showing them to anyone
+# (*secure computation*), because the total comes out the same.
 #
 # Only noise worked, and we had to guess how much to add. Our experiment can't settle that question,
 # because it tested one attack, and a cleverer detective may have a better one. What Ren needs is a
@@ -503,67 +523,106 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Noise of at most 1 can still fail. Complete this function, which lists the gradebooks
-# of the lab group that fit a noisy report. It should find 21 for `[3, 2, 1]`. Then suppose that the
-# office draws 1, −1 and −1, and try `[4, 0, 0]`. Is Ren safe?
-#
-# ```python
-# def still_possible(noisy_report):
-#     counts = gradebooks @ groups.to_numpy().T
-#     misses = ...
-#     return gradebooks[...]
-# ```
-#
+# **2. Lab: beat the portal.** The office opens a *portal*, a web page that answers questions. Give
+# `portal` a list of names, and it returns their total score, but it refuses a group of fewer than 5.
+# The list `others` names everyone except Ren, and has at least 11 names. Find Ren's score. The check
+# tries your function on new secret gradebooks.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def find_score(portal, others):
+    return portal(["Ren"])
+
+
+labs.check(find_score)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# `counts` has a row for each gradebook and a column for each group. Keep a row if its largest miss
-# is at most 1.
+# You may ask more than once. `others + ["Ren"]` is a list of the whole course.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# No: only the true gradebook is left. The report proves that at least 3 passed, with at most 1 in
-# department A and at most 1 in the dorm, and the reasoning under figure 1.2 works again. Lesson 2
-# uses noise that has no largest value, so that no report is ever a proof.
+# Ask for the whole course, and then for everyone except Ren. Both groups are large, and every score
+# but Ren's cancels when you subtract. This is the differencing attack.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def still_possible(noisy_report):
-    counts = gradebooks @ groups.to_numpy().T
-    misses = abs(counts - noisy_report)
-    return gradebooks[misses.max(axis=1) <= 1]
+def find_score(portal, others):
+    return portal(others + ["Ren"]) - portal(others)
 
-
-print(len(still_possible([3, 2, 1])))
-print(still_possible([4, 0, 0]))
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    assert len(still_possible([3, 2, 1])) == 21
-    assert still_possible([4, 0, 0]).tolist() == [[1, 0, 1, 1, 0]]
 
 # %% [markdown]
-# **3. Judge.** A company says: "Our dashboard is anonymous. It shows only mean scores, and refuses
-# any filter that matches fewer than 20 students." You know the only exchange student in a course of
-# 200. Is her score safe?
+# **3. Lab: beat it again.** The office has seen your attack. Now the portal also refuses any group
+# that is an earlier group with one student added or removed. Find Ren's score anyway.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def find_score_again(portal, others):
+    everyone = portal(others + ["Ren"])
+    return ...
+
+
+labs.check(find_score_again)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Look at figure 1.1. What if Ren were alone in the overlap?
+#
+# </details>
 #
 # <details><summary>Hint</summary>
 #
-# Look for two large groups that differ only by her.
+# `others[:5]` is the first five names, and `others[5:]` is the rest.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# No. Ask for the mean of the whole course, and then for the mean of those who are not exchange
-# students. The filters match 200 and 199 students, so both are allowed. Her score is 200 times the
-# first mean minus 199 times the second. Rounding the means to two decimal places hardly helps: your
-# answer is then wrong by at most $(200 + 199) \times 0.005$, or about two points.
+# Split the others into two groups, and put Ren in both. Adding the two totals counts Ren twice and
+# everyone else once, so subtracting the whole course leaves Ren. You can also subtract the two groups,
+# without Ren, from the whole course. Each new rule stops one attack, and leaves others open.
+#
+# </details>
+
+
+# %% tags=["hide-cell"]
+# @title Solution: the code
+def find_score_again(portal, others):
+    everyone = portal(others + ["Ren"])
+    first = portal(others[:5] + ["Ren"])
+    second = portal(others[5:] + ["Ren"])
+    return first + second - everyone
+
+
+# %% tags=["remove-cell"]
+# @title Check
+with claims():
+    assert labs.check(find_score).passed
+    assert labs.check(find_score_again).passed
+
+# %% [markdown]
+# **4. Judge.** A company says: "Our table of students is anonymous. It has no names, and it has
+# k-anonymity with $k = 5$ for age and region." The table also shows each student's club and result.
+# You know a friend's age, region and club. Is her result safe?
+#
+# <details><summary>Hint</summary>
+#
+# Which columns are quasi-identifiers for *you*?
+#
+# </details>
+#
+# <details><summary>Solution</summary>
+#
+# No. At least five rows share her age and region, but she may be the only one of them in her club,
+# and then linkage finds her row. Even if several rows remain, they may all show the same result,
+# which is the homogeneity attack.
 #
 # </details>
 #

@@ -10,7 +10,7 @@ def differencing_two_means(n: int, mean: float, rise: float) -> Problem | None:
     if score > 100:
         return None
     return Problem(
-        f"The mean score of {n} students is exactly {mean:g}. Hana takes the exam late, and the "
+        f"The mean score of {n} students is exactly {mean:g}. One more student joins, and the "
         f"mean of all {n + 1} is exactly {after:g}. What is her score?",
         (score, f"Subtract the two sums: {n + 1} × {after:g} − {n} × {mean:g}."),
         [
@@ -21,32 +21,17 @@ def differencing_two_means(n: int, mean: float, rise: float) -> Problem | None:
     )
 
 
-@numeric(
-    1,
-    decimals=0,
-    ana=range(30, 101),
-    ben=range(30, 101),
-    hidden=range(20, 101),
-    first=range(400, 1000),
-    second=range(400, 1000),
-)
-def what_a_secure_sum_reveals(ana: int, ben: int, hidden: int, first: int, second: int) -> Problem:
-    total = ana + ben + hidden
-    third = (total - first - second) % 1000
-    announced = first + second + third
+@numeric(1, decimals=0, a_only=range(3, 20), both=range(2, 20), x_only=range(3, 20))
+def failures_in_the_overlap(a_only: int, both: int, x_only: int) -> Problem:
+    in_a, in_x, everyone = a_only + both, x_only + both, a_only + both + x_only
     return Problem(
-        "Ana, Ben and Chen add up their scores, each from 0 to 100, with a secure sum. Every sum "
-        "keeps only its remainder after dividing by 1,000. The three sums of shares that they "
-        f"announce are {first}, {second} and {third}. Ana scored {ana} and Ben {ben}, and they "
-        "tell each other. What is Chen's score?",
-        (
-            hidden,
-            f"The announced sums add up to {announced}, so the total is {total}. Subtract "
-            "the two known scores.",
-        ),
+        "Everyone in a course is in department A, in the dorm, or in both. A report says that "
+        f"{everyone} failed in all, {in_a} in department A, and {in_x} in the dorm. How many of "
+        "those who failed are in both groups?",
+        (both, f"Adding the groups counts the overlap twice: {in_a} + {in_x} − {everyone}."),
         [
-            (total, "This is the total of all three scores."),
-            (announced - ana - ben, "Keep only the remainder after dividing by 1,000."),
-            (third, "An announced sum is made of random shares. It is nobody's score."),
+            (in_a + in_x, "This counts the overlap twice. Compare it with the count for everyone."),
+            (a_only, "These are in department A and not in the dorm."),
+            (x_only, "These are in the dorm and not in department A."),
         ],
     )
