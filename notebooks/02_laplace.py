@@ -222,9 +222,9 @@ for epsilon in [0.1, 0.5, 1, 3]:
 # %% [markdown]
 # An ε up to about 1 leaves him in real doubt, while ε = 3 can make him nearly sure.
 #
-# > **Caution.** In a count of failures, a pass looks just like an absence. In most releases it
-# > doesn't, and "Hana passed" is then *two* steps from "Hana failed": remove one record, and add the
-# > other. Against someone who knows that she took the exam, the odds can change by
+# > **Caution.** A count of failures is the same whether Hana passed or has no record at all. Most
+# > releases are not, and "Hana passed" is then *two* steps from "Hana failed": remove one record, and
+# > add the other. Against someone who knows that she took the exam, the odds can then change by
 # > $e^{2\varepsilon}$.
 #
 # The promise covers what *her record* adds, and not what is true of students in general. If a
@@ -262,7 +262,8 @@ for epsilon in [0.1, 0.5, 1, 3]:
 # > $$\Delta = \max_{\text{neighbors } D,\, D'} \lvert f(D) - f(D') \rvert .$$
 #
 # You find Δ by reasoning, never by looking at the data, because the maximum is over all *possible*
-# classes. Our best score is 90, but a new student could score 100, so the sum has Δ = 100.
+# classes. The best score in figure 2.1 is 90, but a new student could score 100, so the sum has
+# Δ = 100.
 #
 # Some values, such as a student's clicks on a web page, have no natural limit. Then we choose public
 # **bounds**, say 0 and 500, and move any value outside them to the nearer bound. After this

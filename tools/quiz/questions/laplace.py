@@ -17,7 +17,7 @@ def scale_for_a_sum(lo: int, hi: int, epsilon: float) -> Problem:
         [
             (
                 (hi - lo) / epsilon,
-                "The width of the bounds is the sensitivity for replace neighbors.",
+                "This uses the width of the bounds, but a new student adds her whole score.",
             ),
             (hi * epsilon, "Divide by ε. A smaller ε needs more noise."),
             (1 / epsilon, "A sensitivity of 1 is for a count, and this is a sum."),
@@ -57,7 +57,7 @@ def output_between_neighbors(count: int, epsilon: float, part: float) -> Problem
         "times as likely is this release with her as without her?",
         (
             exp(loss),
-            f"The two distances are {1 - part:g} and {part:g}. The ratio of the heights is "
+            f"The two distances are {1 - part:g} and {part:g}. The ratio of the densities is "
             f"exp({epsilon:g} × ({part:g} − {1 - part:g})).",
         ),
         [
