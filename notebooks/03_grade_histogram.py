@@ -64,7 +64,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from diffprivlib.tools import histogram
-from dputil import datasets, plots
+from dputil import datasets, labs, plots
 from dputil.budget import format_loss
 from dputil.drawing import Drawing
 
@@ -129,7 +129,8 @@ print("Change:     ", count(five) - without_mio)
 # *total* change is what the noise has to hide.
 #
 # > **Definition: sensitivity.** For a query with several numbers, the most that one privacy unit can
-# > change them in total. Take the size of the change in each number $v$, and add up the sizes:
+# > change them in total. Write $f(D)_v$ for the number in position $v$. Take the size of the change
+# > in each position, and add up the sizes, which is what $\sum_v$ means:
 # >
 # > $$\Delta = \max_{\text{neighbors } D,\, D'} \sum_v \lvert f(D)_v - f(D')_v \rvert .$$
 #
@@ -148,9 +149,9 @@ print("Change:     ", count(five) - without_mio)
 #
 # <details><summary>Proof</summary>
 #
-# Take any release. Let $x_v$ be the noise that produces its number $v$ from $D$, and $x'_v$ the noise
+# Take any release. Let $x_v$ be the noise that produces position $v$ from $D$, and $x'_v$ the noise
 # that produces it from $D'$. As in lesson 2, the ratio of their two densities is at most
-# $e^{|x_v - x'_v|/b}$, and $|x_v - x'_v|$ is the change in the exact number $v$.
+# $e^{|x_v - x'_v|/b}$, and $|x_v - x'_v|$ is the change in that position's exact number.
 #
 # The ratio for the whole release is the product of these ratios. Multiplying adds the exponents, and
 # the changes add up to at most Δ. The ratio is therefore at most $e^{\Delta/b} = e^\varepsilon$.
@@ -183,18 +184,26 @@ with claims():
 # neighbors, and ε = 1 for replace neighbors. This is why an ε means little until you name the
 # neighbors. We use add/remove for our experiments, with one student as the privacy unit, and double
 # the ε when we return to Mio.
-#
-# > **Quick question.** An analyst calls `np.histogram(scores, bins=6)`, which spreads six bars from
-# > the lowest score to the highest. Why is Δ no longer 1?
+
+# %% [markdown] question="edges-from-data"
+# > **Quick question.** An analyst spreads six equal bars from the lowest score in her class to the highest. Why can adding one student now change the counts by more than 1 in total?
+# >
+# > - (a) The edges can move, and others change bars.
+# > - (b) A score on an edge is counted in two bars.
+# > - (c) There are six bars, and she adds 1 to each.
+# > - (d) Scores run to 100, so she can add up to 100.
 #
 # <details><summary>Answer</summary>
 #
-# The categories come from the data again. If the student with the lowest score leaves, the edges
-# move, and many other students can change bars. The labels of the bars also publish two students'
-# exact scores. The edges must be fixed without looking at the scores.
+# **(a)** is right. The categories come from the data, so a new lowest score shifts the edges. Fix them without looking at the scores.
+#
+# - Not (b). Each score goes into exactly one bar, even on an edge.
+# - Not (c). She is counted in just one bar. The trouble is what happens to the other students.
+# - Not (d). That is true of a sum of scores. A bar counts students, whatever they scored.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Negative students
 #
 # Here is the repaired method at ε = 1, which needs noise of scale 1. So that you can follow with a
@@ -269,9 +278,10 @@ plt.show()
 # >
 # > $$\mathrm{MSE} = \frac{1}{K}\sum_v (\hat c_v - c_v)^2 .$$
 #
-# Its square root, the **RMSE** (root mean squared error), is the typical error of a bar, in
-# students. In figure 3.2 the errors are 0.4, −1.3, 0.2, 1.1, 0 and −0.6. Their squares add up to
-# 3.46, so the MSE is $3.46/6 = 0.58$ and the RMSE is 0.76. That is a lot for bars of height 1 or 2.
+# Its square root, the **RMSE** (root mean squared error), is the typical error of a bar, in students.
+# In figure 3.2, "chart" minus "true" gives the errors 0.4, −1.3, 0.2, 1.1, 0 and −0.6. Their squares
+# add up to 3.46, so the MSE is $3.46/6 = 0.58$ and the RMSE is 0.76. That is a lot for bars of height
+# 1 or 2.
 #
 # Two short functions do all that we did by hand. They also accept a table with one chart in each
 # row, which lets us simulate many releases at once.
@@ -284,7 +294,7 @@ def release(counts, epsilon, rng):
 
 
 def mse(released, counts):
-    return np.mean((released - counts) ** 2, axis=-1)
+    return np.mean((released - counts) ** 2, axis=-1)  # over the bars
 
 
 # %% tags=["remove-cell"]
@@ -315,10 +325,11 @@ print("True counts, A to F:", counts)
 
 # %%
 rng = np.random.default_rng(3)
-copies = np.tile(counts, (20_001, 1))
+copies = np.tile(counts, (20_001, 1))  # the same counts in every row
 charts = release(copies, 0.25, rng)
 errors = mse(charts, counts)
-typical = charts[np.argsort(errors, kind="stable")[10_000]]
+best_to_worst = np.argsort(errors, kind="stable")
+typical = charts[best_to_worst[10_000]]
 
 # %% tags=["hide-input", "shimizu-figure-2"] mystnb={"image": {"alt": "Paired bars for grades A to F: the true counts of 50 students beside a release of median error at epsilon 0.25. Some released bars miss the true ones by several students."}}
 # @title Code: draw the release of median error
@@ -340,7 +351,7 @@ compared = {
     "scores: mean, s.d.": ["62.8, 15.2", "{:g}, {:g}".format(*described[:2])],
     "lowest, highest": ["18, 97", "{:g}, {:g}".format(*described[2:])],
     "95% margin of a bar": ["12.0", f"{np.log(20) / 0.25:.1f}"],
-    "largest ratio": ["1.28", format_loss(np.exp(0.25), 2)],
+    "largest ratio, exp(ε)": ["1.28", format_loss(np.exp(0.25), 2)],
     "MSE of the release": ["5.2", f"{mse(typical, counts):.1f}"],
 }
 print(f"Releases with MSE ≤ 5.2: {np.mean(errors <= 5.2):.0%}")
@@ -447,28 +458,37 @@ with claims():
 #
 # $$\mathrm{RMSE} \le \frac{\sqrt{2}}{\varepsilon}.$$
 #
-# For an RMSE of 4, this asks for $\varepsilon = \sqrt{2}/4$, or 0.36. That is almost the same answer,
-# and it needed no data.
-#
-# > **Quick question.** The number of students is not in that formula. Why, then, is a private chart
-# > of 1,000 students so much more useful than a chart of 50?
+# For an RMSE of 4, this asks for $\varepsilon = \sqrt{2}/4$, which rounds up to 0.36. That is almost
+# the same answer, and it needed no data.
+
+# %% [markdown] question="larger-course"
+# > **Quick question.** Two grade histograms get Laplace noise at the same ε. Why is the one of 1,000 students so much more useful than the one of 50?
+# >
+# > - (a) Each of its students gets less protection.
+# > - (b) The same errors sit on much taller bars.
+# > - (c) A larger class needs less noise for each bar.
+# > - (d) The noise of many students averages away.
 #
 # <details><summary>Answer</summary>
 #
-# The error stays the same while the bars grow. An error of 4 students ruins a bar of height 6, but
-# can hardly be seen on a bar of height 120.
+# **(b)** is right. An error of 4 students ruins a bar of height 6, but can hardly be seen on a bar of height 120.
+#
+# - Not (a). The same ε gives each student the same promise.
+# - Not (c). The scale is Δ/ε, and Δ doesn't depend on the size of the class.
+# - Not (d). There is one draw for each bar, and not one for each student.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the teacher should publish
 #
 # She should publish no chart of the seminar, because any noise that hides Mio is as tall as its
 # bars. Instead she can put ten seminars together, and publish one chart of 50 students at ε = 0.5.
-# Its RMSE is then below 3 students, which shows the rough shape of the grades.
+# Its RMSE is then typically below 3 students, which shows the rough shape of the grades.
 #
 # For a real release she uses diffprivlib's `histogram` (Holohan and others, 2019), which adds the
-# whole-number noise of lesson 2 and then clamps. Here are four charts that it might give her. She
-# calls it only once, and leaves out `random_state`.
+# whole-number noise of lesson 2 and then clamps. It takes the scores, ε, the edges and the range.
+# Here are four charts that it might give her. She calls it only once, and leaves out `random_state`.
 
 # %%
 state = np.random.RandomState(3)
@@ -529,47 +549,57 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this function, which releases unclamped counts for replace neighbors. Then it
-# shifts all the counts equally, so that they add up to the public class size. With `counts` and
-# `epsilon = 1`, every result should add up to 50, and the mean MSE should be near 6.7. Why is the
-# shift allowed?
+# **2. Lab: repair the chart.** This function gets an array of letters, and should return six noisy
+# counts, from A to F. Mio's classmates know that she is in the class, so it must keep ε for *replace*
+# neighbors. It has three mistakes. Run it, and repair them one at a time. You may clamp or round the
+# counts.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def private_chart(grades, epsilon, rng):
+    bars = np.unique(grades)  # the letters found
+    counts = [(grades == bar).sum() for bar in bars]
+    noise = rng.laplace(scale=1 / epsilon)
+    return np.array(counts) + noise
+
+
+labs.check(private_chart)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
 #
-# ```python
-# def release_with_total(counts, n, epsilon, rng):
-#     noisy = counts + rng.laplace(scale=..., size=len(counts))
-#     return noisy - ...
-# ```
+# Where does the list of bars come from? How many draws are there? What is Δ?
+#
+# </details>
 #
 # <details><summary>Hint</summary>
 #
-# The noisy counts add up to `noisy.sum() - n` too many. Share that among the bars.
+# `rng.laplace(scale=b, size=6)` makes six independent draws.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# The scale is $2/\varepsilon$. The shift uses only the noisy counts and $n$, which is public under
-# replace neighbors, so it is post-processing. It even lowers the mean MSE, from $2b^2 = 8$ to 6.7.
-# Under add/remove neighbors $n$ is secret, and the same shift would publish it.
+# The bars must come from the public list, or a missing bar shows that nobody earned that grade. Each
+# bar needs its own draw, or subtracting two bars gives their exact difference. Finally, replacing a
+# grade changes two bars, so Δ = 2 and the scale is $2/\varepsilon$.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def release_with_total(counts, n, epsilon, rng):
-    noisy = counts + rng.laplace(scale=2 / epsilon, size=len(counts))
-    return noisy - (noisy.sum() - n) / len(counts)
+def private_chart(grades, epsilon, rng):
+    bars = ["A", "B", "C", "D", "E", "F"]
+    counts = [(grades == bar).sum() for bar in bars]
+    noise = rng.laplace(scale=2 / epsilon, size=6)
+    return np.array(counts) + noise
 
-
-shifted = np.array([release_with_total(c, 50, 1, rng) for c in copies])
-print(f"Total {shifted[0].sum():.0f}, MSE {mse(shifted, counts).mean():.1f}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert np.allclose(shifted.sum(axis=1), 50)
-    assert abs(mse(shifted, counts).mean() - 8 * 5 / 6) < 0.2
+    assert labs.check(private_chart).passed
 
 # %% [markdown]
 # **3. Judge.** A teacher dislikes her first noisy chart, so she draws again until every bar is

@@ -1,3 +1,4 @@
+import numpy as np
 from scipy import stats
 
 from tests.quiz.answers.shared import (
@@ -11,3 +12,8 @@ def every_bar_close(bins, epsilon, margin):
 
 def bias_of_clamping(empty, epsilon):
     return empty * stats.laplace(scale=scale_for(1, epsilon)).expect(lb=0)
+
+
+def scale_for_clubs(clubs, most, epsilon):
+    joined = np.arange(clubs) < most
+    return scale_for(np.where(joined != joined[::-1], 1.0, 0.0), epsilon)
