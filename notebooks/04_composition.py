@@ -68,7 +68,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from diffprivlib.mechanisms import GaussianAnalytic, Geometric
-from dputil import datasets, plots
+from dputil import datasets, labs, plots
 from dputil.budget import BudgetError, Ledger, format_loss
 from dputil.drawing import Drawing
 
@@ -81,13 +81,14 @@ from dputil.drawing import Drawing
 #
 # But each load has new noise around the same secret. The mean of $k$ independent draws has
 # $1/\sqrt{k}$ times the standard deviation of one, so in a long average the noise cancels and the
-# secret remains.
+# secret remains. We make 500 attempts for each number of loads, and print their median error.
 
 # %%
 rng = np.random.default_rng(4)
 for k in [1, 100, 10_000]:
-    answers = 11 + rng.laplace(scale=10, size=k)
-    print(f"Loads: {k:>6,}. Mean: {answers.mean():.1f}")
+    answers = 11 + rng.laplace(scale=10, size=(500, k))
+    error = np.median(abs(answers.mean(axis=1) - 11))
+    print(f"Loads: {k:>6,}. Typical error: {error:.1f}")
 
 # %% [markdown]
 # The attacker guesses "Omar asked" if his mean is above 10.5. How many loads do you think he needs to
@@ -130,8 +131,8 @@ with claims():
 #
 # To see where the privacy went, we follow four loads by hand. Recall that an answer's privacy loss is
 # the logarithm of a ratio: its density with Omar, divided by its density without him. The answer 14.2
-# is 3.2 away from 11 and 4.2 away from 10, so its ratio is $e^{-0.32}/e^{-0.42} = e^{0.1}$, and its
-# loss is 0.1.
+# is 3.2 away from 11 and 4.2 away from 10. At a scale of 10 its ratio is
+# $e^{-3.2/10}/e^{-4.2/10} = e^{0.1}$, so its loss is 0.1.
 
 
 # %%
@@ -175,22 +176,30 @@ print(losses.round(2), f"Sum: {losses.sum():.2f}")
 #
 # The repair is to draw the noise once and store the answer. Showing a stored answer again is
 # post-processing, so reloading costs nothing, and only a *refresh* with new noise spends ε.
-#
-# > **Quick question.** To save budget, a developer refreshes the stored answer only when the true
-# > count changes. Why is that not private?
+
+# %% [markdown] question="refresh-on-change"
+# > **Quick question.** A dashboard stores one noisy count. It draws a new one only when the true count changes. What is wrong with this design?
+# >
+# > - (a) The time of a refresh shows that the data changed.
+# > - (b) Showing the stored count costs ε on each page load.
+# > - (c) It should keep the old noise and add it to the new count.
+# > - (d) Nothing, as long as each new count is charged its ε.
 #
 # <details><summary>Answer</summary>
 #
-# The attacker can ignore the number and watch *when* it changes. If it changes just after Omar leaves
-# the room, someone has asked a tutor, and no noise hides that. Fix the schedule in advance, and pay for
-# every refresh, even when the true count is the same.
+# **(a)** is right. That fact has no noise on it. Refresh on a schedule that is fixed in advance, and pay each time.
+#
+# - Not (b). Showing a stored release again is post-processing, and is free.
+# - Not (c). Then the difference between the two releases would be the exact change.
+# - Not (d). The ε covers the noisy number. It doesn't cover a timing that the data decides.
 #
 # </details>
-#
+
+# %% [markdown]
 # Costs also add up across students who share a secret. If a team of four gets one grade, removing the
 # team takes four steps from neighbor to neighbor, and each step can multiply a probability by
-# $e^\varepsilon$. In general, ε for one student gives $k\varepsilon$ for $k$ students together, a rule
-# called **group privacy**.
+# $e^\varepsilon$. The team therefore gets only $4\varepsilon$. This rule, to multiply ε by the size
+# of the group, is called **group privacy**.
 #
 # ## Separate groups share one cost
 #
@@ -240,8 +249,9 @@ plt.show()
 # refresh. Someone has to keep the total, and it must survive when a notebook restarts. In `dputil`,
 # this book's library, a **ledger** is a file that holds the budget and lists what has been spent.
 #
-# You start it once, with `Ledger.start("<lasting folder>/course.json", 0.9)`. After that, every
-# release opens the file and pays *before* it draws any noise.
+# You start it once, with `Ledger.start("<lasting folder>/course.json", 0.9)`, in a folder that won't
+# be deleted. (Colab deletes its own.) After that, every release opens the file and pays *before* it
+# draws any noise.
 
 
 # %%
@@ -252,7 +262,8 @@ def refresh(count, path):
 
 
 # %% [markdown]
-# We rehearse with a temporary file, and try one week too many.
+# We practice on a temporary file, marked as a *rehearsal* so that nobody takes it for the real
+# budget, and try one week too many.
 
 # %%
 path = Path(tempfile.mkdtemp()) / "rehearsal.json"
@@ -278,7 +289,8 @@ with claims():
 # The dashboard is now safe, but each count has noise of scale $1/0.025 = 40$, and twice as many
 # refreshes would need twice as much. That is the price of preparing for the worst year, in which all
 # 36 losses are as large as possible. Yet one of our four losses was negative. How often does the worst
-# year happen? We simulate 100,000 years in which Omar asks for help every week.
+# year happen? We simulate 100,000 years in which Omar asks for help every week. (The function
+# `format_loss`, from `dputil`, rounds up, so that a loss never looks smaller than it is.)
 
 # %%
 years = 11 + rng.laplace(scale=40, size=(100_000, 36))
@@ -311,14 +323,15 @@ with claims():
 # like $k$, but the usual case grows like $\sqrt{k}$.** To gain from that, we need a promise that can
 # leave out extremely rare events.
 #
-# > **Definition: delta.** A tiny amount, δ, by which a probability may exceed the limit that ε sets. A
-# > mechanism is (ε, δ)-differentially private if, for all neighbors and every set of outputs $S$,
+# > **Definition: delta.** A tiny amount, δ (small delta, not the sensitivity Δ), by which a
+# > probability may exceed the limit that ε sets. A mechanism is (ε, δ)-differentially private if, for
+# > all neighbors and every set of outputs $S$,
 # >
 # > $$\begin{aligned} &\Pr[M(D) \in S] \\ &\quad \le e^{\varepsilon}\, \Pr[M(D') \in S] + \delta . \end{aligned}$$
 #
 # With δ = 0 this is lesson 2's promise, which is called *pure*. Roughly, δ is an allowance for that
 # promise to fail. Think of an output that is impossible without Omar, and so would prove that he
-# asked. A pure ε forbids it, while $\delta = 10^{-5}$ allows it at most once in 100,000 releases.
+# asked. A pure ε forbids it, while $\delta = 10^{-5}$ allows it a chance of at most 1 in 100,000.
 #
 # In sequential composition the δ's add up, as the ε's do, but the simple rule of
 # group privacy is only for pure ε.
@@ -348,13 +361,14 @@ with claims():
 # >
 # > $$\sigma = \frac{\Delta_2 \sqrt{2 \ln(1.25/\delta)}}{\varepsilon}.$$
 #
-# We don't prove it here (see Dwork and Roth, 2014), but figure 4.3 shows the idea. The total loss is
-# again a bell near zero, with standard deviation $\Delta_2/\sigma$, and this σ puts ε far out in its
-# tail. At $\delta = 10^{-5}$, that is about 4.84 standard deviations out.
+# We don't prove it here (see Dwork and Roth, 2014). As in figure 4.3, the total loss forms a bell near
+# zero, and this σ makes that bell so narrow that the loss almost never passes ε. At
+# $\delta = 10^{-5}$ the square root is 4.84, so the rule is simply $\sigma = 4.84\,\Delta_2/\varepsilon$.
 #
 # For $k$ counts, $\Delta = k$ but $\Delta_2 = \sqrt{k}$. With ε = 0.9 for all four of Omar's counts
 # together, each needs $\sigma = 2 \times 4.84/0.9 = 10.8$. Laplace noise would have scale $4/0.9$, and
-# a standard deviation $\sqrt{2}$ times that, which is only 6.3. See what happens as $k$ grows.
+# a standard deviation $\sqrt{2}$ times that, which is only 6.3. The table shows both standard
+# deviations as $k$ grows.
 
 # %%
 epsilon, delta = 0.9, 1e-5
@@ -367,16 +381,26 @@ noise.round(1)
 # %% [markdown]
 # For a few counts Laplace noise is smaller, and it needs no δ. The two are about equal at 12 counts,
 # and for a daily count all year, Gaussian noise is less than a fifth as large.
-#
-# > **Quick question.** A histogram has 100 bars. Why is Gaussian noise a poor choice for it?
+
+# %% [markdown] question="gaussian-histogram"
+# > **Quick question.** A histogram has 100 bars, and neighbors add or remove a student. Why is Laplace noise a better choice for it than Gaussian noise?
+# >
+# > - (a) Gaussian noise would grow with the 100 bars.
+# > - (b) Laplace noise is smaller for every query.
+# > - (c) Gaussian noise can make a count negative.
+# > - (d) One student changes just one of the counts.
 #
 # <details><summary>Answer</summary>
 #
-# What matters is how many counts *one student* can change. She is in one bar, so $\Delta$ and
-# $\Delta_2$ are both 1, and the table's first row applies.
+# **(d)** is right. Δ and Δ₂ are both 1, as for a single count. Gaussian noise gains only when one student changes many counts.
+#
+# - Not (a). Neither noise grows with the number of bars, because a student is in just one.
+# - Not (b). When one student changes hundreds of counts, Gaussian noise is far smaller.
+# - Not (c). So can Laplace noise, and clamping repairs both.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## A year of a real dashboard
 #
 # OULAD has no tutors, but it has a count of the same kind: how many students used one course's website
@@ -400,7 +424,7 @@ for ax, (name, errors) in zip(axes, draws.items(), strict=True):
     each = np.sqrt((errors**2).mean(axis=1))
     typical = errors[np.argsort(each, kind="stable")[500]]
     low, rmse[name], high = np.quantile(each, [0.05, 0.5, 0.95])
-    print(f"{name}: RMSE {rmse[name]:.0f} ({low:.0f} to {high:.0f})")
+    print(f"{name}: RMSE {rmse[name]:.0f} (90%: {low:.0f} to {high:.0f})")
     ax.plot(weeks, active, color=plots.GRAY, label="true")
     ax.plot(weeks, active + typical, "o", markersize=4, label="released")
     ax.set(title=f"{name} noise", ylabel="Active students")
@@ -418,7 +442,7 @@ with claims():
 
 # %% [markdown]
 # **Figure 4.4.** The year of median error among 1,001, at ε = 0.9, with $\delta = 10^{-5}$ for the
-# Gaussian. The printed ranges hold the middle 90% of the years.
+# Gaussian. Its dots lie closer to the true line.
 #
 # Accepting a δ has removed about two fifths of the error. Our formula is also a little too careful.
 # In diffprivlib, `GaussianAnalytic` finds the smallest σ that works, and it allows any ε (Balle and
@@ -426,7 +450,8 @@ with claims():
 
 # %%
 mechanism = GaussianAnalytic(epsilon=0.9, delta=1e-5, sensitivity=6)
-print("σ =", format_loss(np.sqrt(mechanism.variance(0)), 1))
+variance = mechanism.variance(0)  # the same for any count, so we pass 0
+print("σ =", format_loss(np.sqrt(variance), 1))
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -443,13 +468,14 @@ with claims():
 # It should store its answer, refresh it on a fixed schedule, and charge one ledger. Omar's cost for
 # the year is then ε = 0.9, however often his classmate reloads. For 36 refreshes, planned in advance,
 # Gaussian noise is the more accurate choice, with its ε and δ charged once for the whole year. But even
-# a σ near 25, which suits a course of hundreds, would hide a count of 11 completely. A small course should publish once a term.
+# a σ near 25, which suits a course of hundreds, would hide a count of 11 completely. A small
+# course should publish once a term.
 #
 # ## Summary
 #
 # - Releases about the same students add their ε's, so fix a budget and keep a ledger.
-# - Releases about separate groups cost only the largest ε. A secret that $k$ students share is
-#   protected only with $k\varepsilon$.
+# - Releases about separate groups cost only the largest ε. For a secret that a group
+#   shares, multiply ε by the size of the group.
 # - A tiny δ lets the promise leave out very rare outputs. Gaussian noise then grows with $\Delta_2$,
 #   which for $k$ counts is $\sqrt{k}$ instead of $k$.
 #
@@ -457,7 +483,8 @@ with claims():
 #
 # **1. By hand.** Each student is in one of 12 sections. Every week for 10 weeks, each section
 # publishes its number of absent students at ε = 0.1. The school adds these numbers up and draws a
-# trend line. What is the total ε for one student, and for a pair of twins?
+# trend line. What is the total ε for one student, and for a pair of twins? Which σ would give one
+# student ε = 0.5 and $\delta = 10^{-5}$ for all the counts together, with Gaussian noise?
 #
 # <details><summary>Hint</summary>
 #
@@ -468,50 +495,65 @@ with claims():
 # <details><summary>Solution</summary>
 #
 # It is 1 for a student. The sections are separate groups, so one week costs 0.1, and the ten weeks add
-# up. The trend line is post-processing. Group privacy gives 2 for the twins together.
+# up. The trend line is post-processing. Group privacy gives 2 for the twins together. A student
+# changes at most 10 counts by 1, so $\Delta_2 = \sqrt{10}$, and σ is $4.84 \times \sqrt{10}/0.5$, or
+# about 31.
 #
 # </details>
 #
-# **2. Code.** Complete this function, which releases the sum of the scores on each of several quizzes.
-# A student adds between 0 and `hi` to each sum. With 25 sums, `hi = 10`, `epsilon = 0.5` and
-# `delta = 1e-5`, the noise should have a standard deviation near 484.
+# **2. Lab: divide a budget.** The table `counts` has a row for each section and a column for each
+# week. A student stays in one section, and adds at most 1 to each of its weeks. Release the table with
+# the same scale of Laplace noise for every count, so that adding or removing a student costs exactly
+# `budget`.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def private_dashboard(counts, budget, rng):
+    sections, weeks = counts.shape
+    epsilon = ...  # for one count
+    noise = ...
+    return counts + noise
+
+
+labs.check(private_dashboard)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
 #
-# ```python
-# def gaussian_sums(sums, hi, epsilon, delta, rng):
-#     l2 = ...
-#     sigma = ...
-#     return sums + rng.normal(scale=sigma, size=len(sums))
-# ```
+# Follow one student's record, as in figure 4.2. How many of the counts does it reach?
+#
+# </details>
 #
 # <details><summary>Hint</summary>
 #
-# The largest change comes from a student who scores `hi` on every quiz.
+# Every count needs its own draw: pass `size=counts.shape`.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# She changes each of the 25 sums by 10, so $\Delta_2 = \sqrt{25 \times 10^2} = 50$, where Δ would be
-# 250. The theorem then gives $\sigma = 50 \times 4.84/0.5$.
+# A student reaches one count in each week, so the weeks add up and each gets `budget / weeks`. The
+# sections are separate groups, which share that cost. Dividing by the sections too would be safe, but
+# it would add noise for no reason.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def gaussian_sums(sums, hi, epsilon, delta, rng):
-    l2 = hi * np.sqrt(len(sums))
-    sigma = l2 * np.sqrt(2 * np.log(1.25 / delta)) / epsilon
-    return sums + rng.normal(scale=sigma, size=len(sums))
+def private_dashboard(counts, budget, rng):
+    sections, weeks = counts.shape
+    epsilon = budget / weeks
+    scale = 1 / epsilon
+    noise = rng.laplace(scale=scale, size=counts.shape)
+    return counts + noise
 
-
-runs = [gaussian_sums(np.zeros(25), 10, 0.5, 1e-5, rng) for _ in range(10_000)]
-print(f"Standard deviation {np.std(runs):.0f}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert abs(np.std(runs) - 484.5) < 3
+    assert labs.check(private_dashboard).passed
+    assert np.ceil(np.sqrt(10 * 2 * np.log(1.25e5)) / 0.5) == 31
 
 # %% [markdown]
 # **3. Judge.** A developer stops the averaging attack without storing anything. He gives every call

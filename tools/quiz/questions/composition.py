@@ -23,7 +23,7 @@ def total_for_a_term(weeks: int, morning: float, evening: float, final: float) -
         "parallel composition. What is the total ε, for add/remove neighbors?",
         (
             weeks * weekly + final,
-            f"The sections are disjoint, so a week costs {weekly:g}. The "
+            f"The sections are separate groups, so a week costs {weekly:g}. The "
             f"weeks and the last count add up: {weeks} × {weekly:g} + {final:g}.",
         ),
         [
@@ -34,7 +34,7 @@ def total_for_a_term(weeks: int, morning: float, evening: float, final: float) -
             (weekly + final, "The weeks are about the same students, so each one counts."),
             (
                 weeks * min(morning, evening) + final,
-                "Disjoint groups cost the larger of their ε's.",
+                "Separate groups cost the larger of their ε's.",
             ),
         ],
     )
@@ -49,9 +49,12 @@ def gaussian_for_many_counts(counts: int, epsilon: float, power: int) -> Problem
         f"You release {counts} counts together. Adding or removing one student can change every "
         f"one of them by 1. The Gaussian mechanism uses σ = Δ₂ × √(2 ln(1.25/δ))/ε. What is σ at "
         f"ε = {epsilon:g} and δ = 1/{10**power:,}?",
-        (sqrt(counts) * unit, f"The L₂ sensitivity is the length of {counts} ones: √{counts}."),
+        (
+            sqrt(counts) * unit,
+            f"Square the {counts} changes, add, and take the root: Δ₂ = √{counts}.",
+        ),
         [
-            (counts * unit, "This uses the L₁ sensitivity. Δ₂ is its square root here."),
+            (counts * unit, "This uses the L1 sensitivity. Δ₂ is its square root here."),
             (unit, "Δ₂ = 1 holds when a student changes only one count."),
         ],
     )
