@@ -97,7 +97,7 @@ print("Each student:", quizzes.sum(axis=1))
 # for which it is true.
 
 # %%
-print("Marks of 8 or more:", (quizzes >= 8).sum())
+print("Scores of 8 or more:", (quizzes >= 8).sum())
 print("Their share:", (quizzes >= 8).mean())
 print("Rows with a total over 20:", quizzes[quizzes.sum(axis=1) > 20])
 
@@ -114,7 +114,7 @@ print(quizzes @ [1, 0, 1])
 # > **Definition: broadcasting.** NumPy's way of combining arrays of different shapes. It repeats a
 # > single number, row or column until the shapes match.
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Above, a row of three bonuses is repeated for both students and added to their marks. Below, a column of two bonuses is repeated for all three quizzes and added."}}
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Above, a row of three bonuses is repeated for both students and added to their scores. Below, a column of two bonuses is repeated for all three quizzes and added."}}
 # @title Code: draw broadcasting
 sheet = Drawing(height=54)
 examples = [
@@ -136,7 +136,7 @@ plt.show()
 # **Figure 0.1.** A bonus for each quiz, and a bonus for each student. You give only the green
 # entries, and NumPy repeats them.
 #
-# A plain list counts as a row. To use it as a column, write `[:, None]` after it.
+# An array with one axis counts as a row. To use it as a column, write `[:, None]` after its name.
 
 # %%
 quiz_bonus, student_bonus = np.array([1, 0, 2]), np.array([1, 2])
@@ -162,7 +162,7 @@ with claims():
 # the odds: $0.25/1.25 = 0.2$.
 #
 # Odds are useful because **evidence multiplies them**. Suppose that 60% of those who failed had
-# missed the lab, but only 20% of those who passed. Now the stranger learns that Lena missed it.
+# missed the lab class, but only 20% of those who passed. Now the stranger learns that Lena missed it.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Twenty students failed and eighty passed, so the odds are 0.25. Sixty percent of the first group and twenty percent of the second missed the lab, which leaves 12 and 16, and odds of 0.75."}}
 # @title Code: draw how evidence changes the odds
@@ -222,22 +222,31 @@ with claims():
 # The **natural logarithm**, written ln and called `np.log`, is its reverse. Since $e^3$ is about 20,
 # $\ln 20$ is about 3. A logarithm turns multiplying into adding: $\ln(xy) = \ln x + \ln y$. Many
 # figures use this in a **logarithmic axis**, on which 1, 10 and 100 are evenly spaced.
-#
-# > **Quick question.** Two reports each multiply the odds by $e^{0.5}$. Why is it convenient to
-# > describe each by its exponent, 0.5?
+
+# %% [markdown] question="multiplying-odds"
+# > **Quick question.** One report can multiply an attacker's odds by at most eᵃ. A second report can multiply them by at most eᵇ. By how much can the two together multiply his odds, at most?
+# >
+# > - (a) By e to the power a + b.
+# > - (b) By the larger of eᵃ and eᵇ.
+# > - (c) By e to the power a × b.
+# > - (d) By the sum eᵃ + eᵇ.
 #
 # <details><summary>Answer</summary>
 #
-# Exponents simply add. Together the reports multiply the odds by $e^{0.5} e^{0.5} = e^1$, so their
-# total is $0.5 + 0.5 = 1$.
+# **(a)** is right. The two factors multiply, and multiplying powers of e adds their exponents.
+#
+# - Not (b). The attacker keeps the first report when he reads the second, so both count.
+# - Not (c). When powers of e are multiplied, their exponents add. They don't multiply.
+# - Not (d). The second factor acts on odds that are already multiplied, so the factors multiply.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Random generators and seeds
 #
 # The errors in Lena's report came from a **random generator**, an object that gives a new random
 # number each time you ask. Our code calls it `rng`. NumPy's generator is not truly random, because it
-# calculates each number from the state that the last one left.
+# follows a fixed calculation from a starting point.
 #
 # > **Definition: seed.** The number from which a random generator starts. The same seed always gives
 # > the same random numbers, in the same order.
@@ -321,21 +330,30 @@ with claims():
 
 # %% [markdown]
 # **Figure 0.3.** The band holds the middle 95% of 2,000 simulated means, and follows the formula's
-# dashed lines. To halve the error, you need four times as many draws.
+# dashed lines. The axis of $n$ is logarithmic. To halve the error, you need four times as many draws.
 #
 # One special case appears often. A coin that gives 1 with probability $p$, and 0 otherwise, has
 # variance $p(1-p)$. The number of ones in $n$ flips therefore has variance $np(1-p)$.
-#
-# > **Quick question.** Lena subtracts one count in the report from another. Each has independent
-# > noise of variance 8. Why doesn't the noise cancel, and how large is it?
+
+# %% [markdown] question="noise-in-a-difference"
+# > **Quick question.** Lena subtracts one count in a report from another. Each has independent noise of variance 8. What is the standard deviation of the noise in her result?
+# >
+# > - (a) 5.66, because the standard deviations add.
+# > - (b) 0, because the two draws cancel.
+# > - (c) 16, because 8 + 8 = 16.
+# > - (d) 4, because the variances add.
 #
 # <details><summary>Answer</summary>
 #
-# The two draws are independent, so they are as likely to have opposite signs as the same sign. The
-# variances add to 16, which is a standard deviation of 4.
+# **(d)** is right. The two draws are as likely to have opposite signs as the same sign, so subtracting is like adding. The variance is 16.
+#
+# - Not (a). This is 2.83 + 2.83. The draws often cancel in part, and it is the variances that add.
+# - Not (b). They would cancel if they were the same draw, but they are independent.
+# - Not (c). That is the variance. Take its square root.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the note means for Lena
 #
 # A variance of 8 is a standard deviation of 2.83, so each count is typically wrong by about three

@@ -1,5 +1,5 @@
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
 
 def belief_after_evidence(percent, power):
@@ -8,7 +8,3 @@ def belief_after_evidence(percent, power):
 
 def error_of_a_mean(sigma, n):
     return np.random.default_rng(0).normal(0, sigma, (20_000, n)).mean(axis=1).std()
-
-
-def one_gradient_step(x, y, weight, rate):
-    return weight - rate * optimize.approx_fprime([weight], lambda w: (w[0] * x - y) ** 2)[0]

@@ -2,7 +2,7 @@
 
 from math import exp, sqrt
 
-from tools.quiz.numeric import Problem, numeric, signed, steps
+from tools.quiz.numeric import Problem, numeric, steps
 
 
 @numeric(0, decimals=1, percent=range(5, 61), power=steps(0.2, 2, 0.05))
@@ -10,7 +10,7 @@ def belief_after_evidence(percent: int, power: float) -> Problem:
     odds = percent / (100 - percent)
     after = odds * exp(power)
     return Problem(
-        f"A classmate thinks that Mio failed with probability {percent}%. A report multiplies his "
+        f"A classmate thinks that Lena failed with probability {percent}%. A report multiplies his "
         f"odds by exp({power:g}). What is his new probability, in percent?",
         (
             100 * after / (1 + after),
@@ -37,27 +37,5 @@ def error_of_a_mean(sigma: int, n: int) -> Problem:
             (sigma / n, "This divides by n. The standard error divides by √n."),
             (sigma * sqrt(n), "This is for the sum. Divide it by n for the mean."),
             (sigma**2 / n, "This is the variance. Take its square root."),
-        ],
-    )
-
-
-@numeric(
-    0, decimals=2, x=range(2, 6), y=range(25, 61), weight=steps(1, 4, 0.5), rate=(0.01, 0.02, 0.03)
-)
-def one_gradient_step(x: int, y: int, weight: float, rate: float) -> Problem:
-    slope = 2 * (weight * x - y) * x
-    return Problem(
-        f"A model predicts a score as w × hours, with w = {weight:g}. A student studied {x} hours "
-        f"and scored {y}. The loss is (prediction − score)². You take one step against the "
-        f"gradient: you subtract {rate:g} times the slope of the loss from w. What is the new w?",
-        (
-            weight - rate * slope,
-            f"The slope is 2 × ({weight * x:g} − {y}) × {x} = "
-            f"{signed(slope)}. Subtracting {rate:g} times that raises w.",
-        ),
-        [
-            (weight + rate * slope, "This steps along the gradient, and so raises the loss."),
-            (weight - rate * slope / x, "The slope with respect to w also has the factor hours."),
-            (weight - slope, f"This subtracts the whole slope, and not {rate:g} times it."),
         ],
     )
