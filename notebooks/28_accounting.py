@@ -76,7 +76,8 @@ from scipy.stats import binom, norm
 # A program that finds the total ε and δ of many releases is called an **accountant**. To see how it
 # works, we start with the smallest mechanism that we know. Yuki answers a yes-or-no question by
 # randomized response, and tells the truth with probability 3/4. The privacy unit is one student, and
-# neighbors replace her answer.
+# neighbors replace her answer. The truth is 3 times as likely as a lie, so one report has
+# $\varepsilon = \ln 3$.
 #
 # Write $P$ for the probability of an output if her true answer is yes, and $Q$ for its probability if
 # it is no. The privacy loss of that output is $\ln(P/Q)$.
@@ -103,14 +104,14 @@ plt.show()
 # > **Definition: privacy loss distribution.** The values that the privacy loss can take, with their
 # > probabilities, when the output comes from the first of two neighboring data sets.
 #
-# Now she answers twice, with fresh coins. The order of her reports tells an attacker nothing, so we
+# Now she answers twice, with fresh coins. An attacker doesn't care which report came first, so we
 # keep only the number that say yes. That number has a binomial distribution, like the number of heads
-# in $k$ tosses of a coin.
+# in $k$ tosses of a coin, and SciPy's `binom.pmf` gives its probabilities.
 
 
 # %%
 def reports(k, epsilon):
-    p = np.exp(epsilon) / (np.exp(epsilon) + 1)
+    p = np.exp(epsilon) / (np.exp(epsilon) + 1)  # the chance of the truth
     yes = np.arange(k + 1)
     return binom.pmf(yes, k, p), binom.pmf(yes, k, 1 - p)
 
@@ -147,8 +148,9 @@ def exact_delta(P, Q, epsilon):
 print(f"δ = {exact_delta(P, Q, np.log(3)):.3f}")
 
 # %% [markdown]
-# Usually we fix δ and search for the ε that gives it, which SciPy's `brentq` can do. This chapter
-# takes $\delta = 10^{-6}$. Here are 100 reports at ε = 0.1 each, which plain addition would put at 10.
+# Usually we fix δ and search for the ε that gives it, with SciPy's `brentq`, which finds where a
+# function is zero. This chapter takes $\delta = 10^{-6}$. Here are 100 reports at ε = 0.1 each, which
+# plain addition would put at 10.
 
 # %%
 delta = 1e-6
@@ -179,17 +181,26 @@ with claims():
 #
 # The noise has not changed, and neither has Yuki's real protection. Only our proof is better. An
 # accountant that works like this is called a PLD accountant, after the privacy loss distribution.
-#
-# > **Quick question.** People often say that δ is the chance that the loss is above ε. For our two
-# > reports at $\varepsilon = \ln 3$, that chance is 9/16. Why is δ smaller?
+
+# %% [markdown] question="delta-and-the-tail"
+# > **Quick question.** A mechanism's privacy loss is above ε = ln 3 with probability 9/16, and yet δ = 6/16 is enough at that ε. Why can δ be smaller than this chance?
+# >
+# > - (a) The attacker may not notice a large loss.
+# > - (b) δ is the mean of the two directions.
+# > - (c) ε already covers part of that probability.
+# > - (d) Outputs with a negative loss are subtracted.
 #
 # <details><summary>Answer</summary>
 #
-# An output whose loss is above ε adds only $P - e^\varepsilon Q$ to δ, and not its whole probability
-# $P$. That chance is therefore always a safe δ for its direction, but seldom the smallest one.
+# **(c)** is right. An output adds only P − exp(ε) × Q to δ, and not its whole P. The chance is always a safe δ for its direction, but seldom the smallest.
+#
+# - Not (a). The definition assumes nothing about what an attacker notices.
+# - Not (b). The promise must hold in both directions, so we take the larger.
+# - Not (d). The worst set of outputs leaves those out, so nothing is subtracted for them.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## A number that adds up
 #
 # A whole distribution is hard to keep in a budget. We would like one number for each release, which
@@ -224,8 +235,9 @@ for k in [1, 2]:
 # > **Definition: Rényi differential privacy.** A limit on the Rényi divergence of a given order, which
 # > holds for all neighbors and in both directions.
 #
-# At any one order, the limits of several releases add up, even if each question is chosen after seeing
-# the earlier answers (Mironov, 2017). It remains to turn the total back into an ε.
+# At any one order, the limits of several releases add up. If the limits are fixed in advance, this
+# holds even when each question is chosen after seeing the earlier answers (Mironov, 2017). It remains
+# to turn the total back into an ε.
 #
 # The tool is **Markov's inequality**: a number that is never negative reaches a level with probability
 # at most its mean divided by that level. If the mean income is 10, at most 1% of people can have 1,000,
@@ -249,8 +261,10 @@ for k in [1, 2]:
 #
 # </details>
 #
-# Every order gives a true guarantee, so a Rényi accountant keeps a total for each of many orders, and
-# reports the smallest ε. We do that for the 100 reports.
+# Try it on the 100 reports at ε = 0.1. Each has $R_2 = 0.01$, so together they have 1. Since
+# $\ln(1/\delta) = 13.82$, order 2 proves $\varepsilon = 1 + 13.82 = 14.82$, which is worse than plain
+# addition! But a higher order divides that 13.82 by more. Every order gives a true guarantee, so a
+# Rényi accountant keeps a total for each of many orders, and reports the smallest ε.
 
 # %%
 orders = np.arange(2, 21)
@@ -273,6 +287,7 @@ plt.show()
 with claims():
     assert np.isclose(renyi(P, Q, 2), np.log(49 / 9))
     assert np.isclose(renyi(*many, 6), totals[4])
+    assert format_loss(totals[0], 2) == "1.00" and 14.8 < epsilons[0] <= 14.82
     assert best == 7 and exact < epsilons.min() < 5.7
 
 # %% [markdown]
@@ -284,8 +299,9 @@ with claims():
 # For Gaussian noise, the totals of all the orders lie on a straight line, $R_\alpha = \alpha\rho$. One
 # number, the slope ρ, then does the work of the whole list (Bun and Steinke, 2016).
 #
-# > **Definition: zero-concentrated differential privacy.** A mechanism has zCDP with the number ρ if
-# > $R_\alpha \le \alpha\rho$ at every order above 1, for all neighbors and in both directions.
+# > **Definition: zero-concentrated differential privacy.** A mechanism has this property, zCDP for
+# > short, with the number ρ if $R_\alpha \le \alpha\rho$ at every order above 1, for all neighbors
+# > and in both directions.
 #
 # > **Theorem: the Gaussian mechanism and ρ.** Independent normal noise with standard deviation σ, added
 # > to a query with L2 sensitivity $\Delta_2$, has $\rho = \Delta_2^2/(2\sigma^2)$. The ρ's of
@@ -315,10 +331,10 @@ with claims():
 #
 # </details>
 #
-# For example, let Yuki change four counts by 1 each, with σ = 2. Then $\rho = 4/8 = 0.5$, and because
-# $\ln(1/\delta) = 13.82$, we get $\varepsilon = 0.5 + 2\sqrt{6.91} = 5.76$. A real release of counts
-# uses the **discrete Gaussian**, a bell on the whole numbers, which has the same ρ (Canonne and others,
-# 2020).
+# For example, let Yuki change four counts by 1 each, with σ = 4. Then $\rho = 4/32 = 0.125$, and
+# $\varepsilon = 0.125 + 2\sqrt{0.125 \times 13.82}$, which rounds up to 2.76. A real release of
+# counts uses the **discrete Gaussian**, a bell on the whole numbers, which has the same ρ (Canonne
+# and others, 2020).
 #
 # A release with a pure ε has zCDP too, with $\rho = \varepsilon^2/2$ (Bun and Steinke, 2016). Then $k$
 # such releases, planned in advance, have the total
@@ -326,21 +342,28 @@ with claims():
 # $$\frac{k\varepsilon^2}{2} + \varepsilon\sqrt{2k\ln(1/\delta)}.$$
 #
 # When each ε is small, the second term is the larger one, and it grows only like $\sqrt{k}$. This is
-# **advanced composition**. Its first form (Dwork and others, 2010) has the larger
-# $k\varepsilon(e^\varepsilon - 1)$ as its first term. Our 100 reports have
-# $\rho = 100 \times 0.1^2/2 = 0.5$, so this short calculation gives 5.76 again, not far above the exact
-# 4.78.
-#
-# > **Quick question.** For a single release at ε = 0.1, this formula gives more than 0.5. Which number
-# > may you claim?
+# a form of **advanced composition** (Dwork and others, 2010). Our 100 reports have
+# $\rho = 100 \times 0.1^2/2 = 0.5$, so this short calculation gives 5.76, not far above the exact 4.78.
+
+# %% [markdown] question="two-true-limits"
+# > **Quick question.** A single release has a pure ε = 0.1. Turning that into a ρ, and back into an ε with a tiny δ, gives 0.54. What should you claim?
+# >
+# > - (a) 0.54, because the larger one is safer.
+# > - (b) 0.1, because both limits are true.
+# > - (c) Neither, because the proofs disagree.
+# > - (d) 0.64, because the two costs add up.
 #
 # <details><summary>Answer</summary>
 #
-# Either, so claim 0.1. Both are upper limits on the same mechanism. The route through ρ pays a price
-# for δ, and gains only when there are enough losses to cancel each other.
+# **(b)** is right. Both are upper limits, so take the smaller. The route through ρ gains only when there are enough losses to cancel each other.
+#
+# - Not (a). It is true, but weaker than what you have already proved.
+# - Not (c). They don't disagree: a loss of at most 0.1 is also at most 0.54.
+# - Not (d). There is one release. A second proof about it spends nothing.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What 2.63 means
 #
 # The 2020 census of the United States did use zCDP (Abowd and others, 2022), with ρ = 2.63 for its
@@ -374,7 +397,8 @@ with claims():
     assert by_pld < by_renyi < to_epsilon(2.63, delta) < 15
     assert 2.99 < to_epsilon(0.147, delta) <= 3
     assert format_loss(to_epsilon(0.5, delta), 2) == "5.76"
-    assert to_epsilon(0.1**2 / 2, delta) > 0.5
+    assert format_loss(to_epsilon(0.125, delta), 2) == "2.76"
+    assert format_loss(to_epsilon(0.1**2 / 2, delta), 2) == "0.54"
     assert (totals <= orders * 100 * 0.1**2 / 2).all()
 
 # %% [markdown]
@@ -390,8 +414,10 @@ with claims():
 #
 # As in lesson 14, the attacker knows all the other records, and knows in which weeks his target would
 # be active. He subtracts the other students, adds up what is left in those weeks, and says "she is in
-# the course" if the sum is large. He sets the level for a false-positive rate of 1%. Under ε = 3, his
-# true-positive rate could then be at most $e^3 \times 1\% + \delta$, which is 20.1%.
+# the course" if the sum is large. He sets the level so that he wrongly says this of an absent student
+# 1% of the time, his false-positive rate. Under ε = 3, his true-positive rate, the chance of finding a
+# student who is there, could be at most $e^3 \times 1\% + \delta$, which is 20.1%. We count the students
+# whom he finds more often than that limit allows.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "How often the attack finds a student, against her number of active weeks. At rho 2.63 the rate climbs to almost half, and passes the limit for epsilon 3 at about 15 weeks. At rho 0.147 it stays below 5 percent."}}
 # @title Code: attack each student on 2,000 dashboards

@@ -3,7 +3,6 @@ from scipy import optimize, stats
 
 from tests.quiz.answers.shared import (
     bit_rows,
-    largest_loss,
 )
 
 
@@ -15,12 +14,6 @@ def epsilon_from_rho(counts, sigma, power):
         lambda order: order * rho + np.log(10**power) / (order - 1), bounds=(1.01, 1000)
     )
     return best.fun
-
-
-def amplified_epsilon(percent, epsilon):
-    outputs = np.arange(-20, 21)
-    without, with_her = (stats.dlaplace.pmf(outputs - count, epsilon) for count in (0, 1))
-    return largest_loss(np.average([with_her, without], 0, [percent, 100 - percent]), without)
 
 
 def exact_delta(p, epsilon):

@@ -24,22 +24,6 @@ def epsilon_from_rho(counts: int, sigma: int, power: int) -> Problem:
     )
 
 
-@numeric(28, decimals=3, safe="up", percent=range(2, 31), epsilon=steps(1, 3, 0.1))
-def amplified_epsilon(percent: int, epsilon: float) -> Problem:
-    rate = percent / 100
-    return Problem(
-        f"Each student enters a secret Poisson sample with probability {rate:g}. A mechanism with "
-        f"ε₀ = {epsilon:g} and δ = 0 for add/remove neighbors runs once on the sample. What ε does "
-        "amplification by sampling give, for the same neighbors?",
-        (log(1 + rate * (exp(epsilon) - 1)), f"ε = ln(1 + γ(exp(ε₀) − 1)), with γ = {rate:g}."),
-        [
-            (rate * epsilon, "γε₀ is close only for a small ε₀. Here it promises too much."),
-            (rate * (exp(epsilon) - 1), "Add 1, and take the natural logarithm."),
-            (epsilon, "This ignores that the secret sample also hides the student."),
-        ],
-    )
-
-
 @numeric(28, decimals=3, safe="up", p=steps(0.7, 0.95, 0.01), epsilon=steps(0.2, 1.5, 0.05))
 def exact_delta(p: float, epsilon: float) -> Problem | None:
     delta = p - exp(epsilon) * (1 - p)
