@@ -65,7 +65,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from diffprivlib.models import GaussianNB as PrivateNB
-from dputil import datasets, plots
+from dputil import datasets, labs, plots
 from dputil.drawing import Drawing
 from scipy.stats import norm
 from sklearn.metrics import confusion_matrix
@@ -107,10 +107,10 @@ plt.show()
 # **Figure 11.1.** Training turns six invented students into a few numbers. The model then guesses
 # without their rows.
 #
-# One of the simplest classifiers sorts the students into a group for each label. (Libraries call
-# these groups *classes*.) It describes each group by its count, its mean score and its standard
-# deviation, and that is all the training that it needs. (Its variance divides by the count, which
-# `ddof=0` asks for.)
+# One of the simplest classifiers sorts the students into a group for each label, which libraries
+# call a *class*. It describes each group by its count, its mean score and its standard deviation,
+# and that is all the training that it needs. With `ddof=0`, pandas divides by the count, and not by
+# one less.
 
 # %%
 six = pd.DataFrame(index=["Aiko", "Ben", "Chen", "Dara", "Eli", "Jun"])
@@ -173,9 +173,11 @@ with claims():
 # **Figure 11.2.** The whole model. At any score it guesses the label whose curve is highest. The
 # spike is Jun.
 #
-# With $d$ features, each group has $d$ curves, and we multiply their densities together. That
-# treats a student's scores as unrelated within her group, which is rarely true, and so the method
-# is called *naive*.
+# With several features, each group has a curve for each, and we multiply their densities together.
+# Suppose that her essay score has the density 0.01 for "pass" and 0.03 for "fail". The products
+# become $0.050 \times 0.01$ and $0.034 \times 0.03$, and now "fail" wins. Multiplying treats a
+# student's scores as unrelated within her group, which is rarely true, and so the method is called
+# *naive*.
 #
 # > **Definition: naive Bayes.** A classifier that keeps, for each label, a count and a bell curve
 # > for each feature. It guesses the label with the largest product of the count and the densities.
@@ -183,9 +185,10 @@ with claims():
 # ## A model made of noisy totals
 #
 # Training needs only three kinds of total from a group: its count, the sum of its scores, and the
-# sum of their squared distances from the mean. Such totals, which hold everything that a model
-# takes from the data, are called **sufficient statistics**. We know how to protect a total, so we
-# can protect the model (Vaidya and others, 2013).
+# sum of their squared distances from the mean. Divided by the count, these sums give the mean and
+# the variance. Such totals, which hold everything that a model takes from the data, are called
+# **sufficient statistics**. We know how to protect a total, so we can protect the model (Vaidya and
+# others, 2013).
 #
 # The privacy unit is one student in the training set. The bounds of a score, 0 and 100, are public,
 # and so is the list of labels. Let us release Jun's group by hand, with ε = 1 for each total, so
@@ -226,18 +229,26 @@ def private_group(scores, epsilon, rng):
 # parallel composition all the groups together also cost ε. Dividing and guessing are
 # post-processing. Replacing a student takes two steps, a removal and an addition, and really can
 # change two groups: one who failed may be replaced by one who passed.
-#
-# > **Quick question.** Step 3 takes the scale of its noise from the noisy mean. Why is that
-# > allowed, when the exact mean would not be?
+
+# %% [markdown] question="scale-from-the-noisy-mean"
+# > **Quick question.** In private naive Bayes, the noise for a group's sum of squares takes its scale from the noisy mean. Why is that allowed, when the exact mean would not be?
+# >
+# > - (a) The noisy mean is close to the exact one.
+# > - (b) The two noises cancel each other.
+# > - (c) The noisy mean is already paid for.
+# > - (d) The noisy mean gives a larger scale.
 #
 # <details><summary>Answer</summary>
 #
-# The noisy mean is already released, so a later step may treat it as public. The exact mean differs
-# between neighbors. It would give the two worlds noise of different widths, and the width itself
-# would be evidence.
+# **(c)** is right. It has been released, so a later step may treat it as public. The exact mean would give two neighbors noise of different widths, and the width itself would be evidence.
+#
+# - Not (a). In a small group it is far away, and the step is still private.
+# - Not (b). They are independent draws, and each protects its own total.
+# - Not (d). It can give a larger or a smaller one. What matters is that the scale holds no new secret.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Is the model any good?
 #
 # To learn what the noise costs, we repeat an experiment of Shimizu's. It uses 1,000 **fictional**
@@ -285,8 +296,8 @@ pd.DataFrame(matrix, ["is F", "is M"], ["guessed F", "guessed M"])
 #
 # diffprivlib (Holohan and others, 2019) has a private `GaussianNB`, which we imported as
 # `PrivateNB`. It takes our three steps, with small changes. A third of its `epsilon` goes to the
-# count, the $d$ sums share another third, and the $d$ sums of squares share the last. (A real
-# release leaves out `random_state`.)
+# count. The sums, one for each feature, share another third, and the sums of squares share the
+# last. It keeps the means in `theta_`. (A real release leaves out `random_state`.)
 
 # %%
 noise = np.random.RandomState(11)
@@ -320,7 +331,8 @@ with claims():
 # %% [markdown]
 # The last line shows a change that matters. The library adjusts its noisy counts until they add up
 # to the true number of students, 700. That number is therefore public, and the model can't hide
-# that a student was added. Only the second promise of our theorem is left.
+# that a student was added. Replacing a student doesn't change that number, so our theorem's 2ε for
+# replacing still holds.
 #
 # > **Caution.** For `GaussianNB` in diffprivlib 0.6.6, the guarantee that we can prove is **twice**
 # > its `epsilon`, for replacing one student. Even that needs one row for each student, and public
@@ -328,8 +340,8 @@ with claims():
 # > be public that each label occurs.
 #
 # The bounds must include zero because the library takes their width as a sum's sensitivity. On a
-# scale of 200 to 800 it would allow for 600, but a student who leaves a group can take 800 with
-# her.
+# scale of 200 to 800 it would allow for 600, but a student whose label changes can take 800 out of
+# a group's sum.
 #
 # To keep the two numbers apart, we call the library's argument the *setting*, and keep ε for the
 # guarantee. Shimizu tried seven values from 0.001 to 10, and we use them as our settings. Before
@@ -379,8 +391,7 @@ plt.show()
 #
 # Up to a setting of 0.1 the model is hardly better than a coin, and at 10 the noise hardly matters.
 # A setting of 1 gets only about halfway. The table sets the paper's accuracies beside our mean ±
-# one standard deviation over the splits. (The paper's second value is that of the confusion matrix
-# that it prints.)
+# one standard deviation over the splits.
 
 # %% tags=["hide-input", "shimizu-figure-6"]
 # @title Code: compare the accuracies
@@ -395,8 +406,8 @@ pd.DataFrame(
 )
 
 # %% [markdown]
-# We agree with the paper. Its Table 2 gives one confusion matrix of 100 students for each model,
-# and beside it we put our average, scaled to 100 students.
+# We agree with the paper, whose 0.59 we took from its Table 2. That table gives one confusion
+# matrix of 100 students for each model, and beside it we put our average, scaled to 100 students.
 
 # %% tags=["hide-input", "shimizu-table-2"]
 # @title Code: compare the confusion matrices
@@ -475,18 +486,26 @@ plots.slider(
 # students, that moves a mean by about 2.6 points. The widths suffer more, because their sensitivity
 # is a *squared* distance. More students would help, as Shimizu concludes, since the same noise
 # would be divided by a larger count.
-#
-# > **Quick question.** A colleague adds nine features that have nothing to do with the label. The
-# > model with no noise hardly changes. Why does the private model get worse?
+
+# %% [markdown] question="useless-features"
+# > **Quick question.** A colleague adds nine features that have nothing to do with the label. Naive Bayes with no noise hardly changes. Why does the private model get worse, at the same ε?
+# >
+# > - (a) Each group's count gets more noise.
+# > - (b) Each feature must be clipped to narrower bounds.
+# > - (c) Each student now belongs to several groups.
+# > - (d) Each sum gets a smaller part of the budget.
 #
 # <details><summary>Answer</summary>
 #
-# Twelve features now share the budget that three had, so each useful one gets four times the noise.
-# The noise also moves the two curves of each useless feature apart, and the model takes that for a
-# real difference.
+# **(d)** is right. More features share the same ε, so the useful ones get more noise. Noise also moves the curves of a useless feature apart, and the model takes that for a real difference.
+#
+# - Not (a). The count keeps its third of the budget, however many features there are.
+# - Not (b). The bounds are public, and stay as they were.
+# - Not (c). Her label alone decides her group.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Back to Jun
 #
 # Noise that harms a group of 350 is more than enough to hide a group of one. To see it, we release
@@ -512,9 +531,10 @@ with claims():
     assert (23 + 57) / 2 == 40 and ((23 - 40) ** 2 + 1511) / 2 == 30**2
 
 # %% [markdown]
-# A low mean is nearly as common in both worlds, so the teacher who opens the model learns very
-# little about Jun's score. The model learns just as little about who transfers, and it must:
-# anything that it knew about that group would be a fact about Jun.
+# A low mean is nearly as common in both worlds, so it tells the teacher very little about Jun's
+# score, and the theorem limits every other clue that she might try. The model learns just as little
+# about who transfers, and it must: anything that it knew about that group would be a fact about
+# Jun.
 #
 # diffprivlib would still give one thing away. Its model has a group called "transfer" only if
 # somebody transferred. The school should therefore decide, before looking at the records, on labels
@@ -558,55 +578,56 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this function, which trains the whole private model. Call it on `six`, with
-# the public labels "pass", "fail", "transfer" and "repeat", and ε = 1,000,000 so that the noise is
-# tiny. You should get the means 70, 45 and 23, and a fourth group too. Why must that group be
-# there?
-#
-# ```python
-# def private_model(frame, labels, epsilon, rng):
-#     model = {}
-#     for label in ...:
-#         scores = ...
-#         model[label] = private_group(scores, ..., rng)
-#     return model
-# ```
-#
+# **2. Lab: make a guess.** A published model has `counts`, and the tables `means` and `sds`, with a
+# row for each label and a column for each feature. The first two lines find the densities at a new
+# student's `scores`. Return the number of the row that wins, counting from 0. Why does this function
+# need no ε?
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def bayes_guess(scores, counts, means, sds):
+    away = (scores - means) / sds
+    density = np.exp(-(away**2) / 2) / (2.507 * sds)
+    products = ...
+    return ...
+
+
+labs.check(bayes_guess)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# `frame.loc[frame["label"] == label, "quiz"]` gives one group's scores. How many groups can one
-# student be in?
+# `density` has the same shape as `means`. Its `prod` multiplies as `sum` adds, along the axis that
+# you name. `np.argmax` gives the place of the largest entry.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# Loop over the public list, and give every group the whole ε, because no student is in two. The
-# empty group gets noisy totals like any other. If it were left out, a group's presence would prove
-# that someone had that label.
+# Multiply across each row, and then by that row's count. The function needs no ε because it reads
+# only the published numbers, and no training student's record. It is post-processing, so the school
+# may make as many guesses as it likes. That protects the training set, and not the new student,
+# whose guess comes from her exact scores.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def private_model(frame, labels, epsilon, rng):
-    model = {}
-    for label in labels:
-        scores = frame.loc[frame["label"] == label, "quiz"]
-        model[label] = private_group(scores, epsilon, rng)
-    return model
+def bayes_guess(scores, counts, means, sds):
+    away = (scores - means) / sds
+    density = np.exp(-(away**2) / 2) / (2.507 * sds)
+    products = counts * density.prod(axis=1)
+    return np.argmax(products)
 
-
-listed = ["pass", "fail", "transfer", "repeat"]
-trained = private_model(six, listed, 1_000_000, rng)
-for label, (count, mean, _) in trained.items():
-    print(f"{label}: count {count:.0f}, mean {mean:.0f}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert [round(group[1]) for group in trained.values()] == [70, 45, 23, 0]
+    assert labs.check(bayes_guess).passed
+    numbers = model.class_count_, model.theta_, np.sqrt(model.var_)
+    guesses = [bayes_guess(row, *numbers) for row in X[test]]
+    assert (model.classes_[guesses] == model.predict(X[test])).all()
     assert np.sum((np.array([20, 40, 40, 60]) - 30) ** 2) == 1200
 
 # %% [markdown]

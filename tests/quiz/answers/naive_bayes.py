@@ -1,9 +1,7 @@
 import numpy as np
-from scipy import special
-from sklearn import metrics
 from sklearn.naive_bayes import GaussianNB
 
-from tests.quiz.answers.shared import solve
+from tests.quiz.answers.shared import scale_for, solve
 
 
 def score_from_two_models(n, mean, fall, others):
@@ -14,6 +12,16 @@ def score_from_two_models(n, mean, fall, others):
     return solve(failed_mean, mean - fall, 0, 100)
 
 
-def loss_of_one_student(up, down, first, second):
-    passes = special.expit(np.dot([up, -down], [first, second]))
-    return metrics.log_loss([0], [passes], labels=[0, 1])
+def noise_of_the_squares(mean, epsilon):
+    largest = max((score - mean) ** 2 for score in range(101))
+    return largest * scale_for(1, epsilon / 3)
+
+
+def odds_of_a_pass(passed, failed, quiz, essay):
+    model = GaussianNB().fit(np.eye(2), [0, 1])
+    model.class_prior_ = np.array([failed, passed]) / (failed + passed)
+    # Curves that peak at her scores, with the stated heights.
+    model.theta_ = np.zeros((2, 2))
+    model.var_ = 1 / (2 * np.pi * np.array([[0.04, 0.02], [quiz, essay]]) ** 2)
+    fails, passes = model.predict_proba([[0, 0]])[0]
+    return passes / fails

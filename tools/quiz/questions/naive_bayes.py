@@ -1,8 +1,6 @@
 """Numeric questions for *Naive Bayes*."""
 
-from math import exp, log
-
-from tools.quiz.numeric import Problem, numeric, signed, steps
+from tools.quiz.numeric import Problem, numeric, steps
 
 
 @numeric(
@@ -35,30 +33,49 @@ def score_from_two_models(n: int, mean: float, fall: float, others: int) -> Prob
     )
 
 
-@numeric(
-    11,
-    decimals=3,
-    up=steps(1, 3, 0.1),
-    down=steps(0.5, 2, 0.1),
-    first=steps(0.3, 0.8, 0.1),
-    second=steps(0.1, 0.6, 0.1),
-)
-def loss_of_one_student(up: float, down: float, first: float, second: float) -> Problem:
-    total = up * first - down * second
-    passes = 1 / (1 + exp(-total))
+@numeric(11, decimals=0, safe="up", mean=range(20, 46), epsilon=steps(0.3, 3, 0.1))
+def noise_of_the_squares(mean: int, epsilon: float) -> Problem:
+    far = 100 - mean
     return Problem(
-        f"A logistic regression has the weights {up:g} and {signed(-down)}, and no intercept. It "
-        "gives “pass” the probability 1/(1 + exp(−s)), where s is the weighted sum. A student has "
-        f"the features {first:g} and {second:g}, and she failed. What is the model's loss on her, "
-        "with natural logarithms?",
+        "Private naive Bayes has one feature, with the public bounds 0 and 100. A group's count, "
+        f"sum and sum of squares each get a third of ε = {epsilon:g}, for adding or removing a "
+        f"student. The squares are measured from the noisy mean, {mean}. What is the scale of the "
+        "Laplace noise on their sum?",
         (
-            -log(1 - passes),
-            f"s = {signed(round(total, 6))}, so her true label, “fail”, gets the "
-            f"probability {1 - passes:.4f}. The loss is minus its logarithm.",
+            3 * far**2 / epsilon,
+            f"The farthest possible score is {far} away, so the scale is {far}²/({epsilon:g}/3).",
         ),
         [
-            (-log(passes), "This would be the loss if she had passed."),
-            (passes, "This is the probability of “pass”, and not the loss."),
-            (1 - passes, "This is the probability of her true label. Take minus its logarithm."),
+            (far**2 / epsilon, "This total gets only a third of ε."),
+            (3 * mean**2 / epsilon, "A score of 100 is farther from the mean than a score of 0."),
+            (3 * far / epsilon, "A student adds her squared distance, and not her distance."),
+        ],
+    )
+
+
+@numeric(
+    11,
+    decimals=2,
+    passed=range(30, 91, 5),
+    failed=range(10, 26),
+    quiz=steps(0.01, 0.03, 0.005),
+    essay=steps(0.01, 0.04, 0.005),
+)
+def odds_of_a_pass(passed: int, failed: int, quiz: float, essay: float) -> Problem:
+    fits = (quiz / 0.04, essay / 0.02)
+    return Problem(
+        f"A naive Bayes model has {passed} students who passed and {failed} who failed. A new "
+        f"student's quiz score has the density {quiz:g} for “pass” and 0.04 for “fail”. Her essay "
+        f"score has {essay:g} for “pass” and 0.02 for “fail”. What are the model's odds that she "
+        "passes?",
+        (
+            passed / failed * fits[0] * fits[1],
+            f"Divide the product for “pass”, {passed} × {quiz:g} × {essay:g}, by the product for "
+            f"“fail”, {failed} × 0.04 × 0.02.",
+        ),
+        [
+            (fits[0] * fits[1], "This leaves out the counts, which give the starting odds."),
+            (passed / failed * (quiz + essay) / 0.06, "The densities are multiplied, not added."),
+            (passed / failed, "These are the odds before her scores are seen."),
         ],
     )
