@@ -64,7 +64,7 @@ prepare(EXTRA_PACKAGES)
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, plots
+from dputil import datasets, labs, plots
 from dputil.budget import format_loss
 from dputil.drawing import Drawing
 from dputil.models import RandomTrees, leaf_votes
@@ -89,7 +89,7 @@ five
 # > whether one feature is at most some threshold. Each path ends in a **leaf**, which gives the
 # > guess.
 #
-# An ordinary tree picks the question, or *split*, that best separates the labels. It repeats that
+# An ordinary tree picks the question that best separates the labels. It repeats that
 # on each side, until the students in every leaf share one label. The number of questions on its
 # longest path is its *depth*.
 
@@ -119,8 +119,8 @@ plt.show()
 #
 # More students don't cure this. We try real records of engineering students in Colombia
 # (Delahoz-Dominguez and others, 2020), with ten test scores from 0 to 100. As in lesson 11, we
-# follow Shimizu and guess gender. Each experiment draws 5,000 women and 5,000 men, so that a coin
-# scores 0.5, and holds out 1,000 of them.
+# follow Shimizu and guess gender. Each experiment takes a sample of 5,000 women and 5,000 men, so
+# that a coin scores 0.5, and holds out 1,000 of them.
 
 # %% tags=["hide-input"]
 # @title Code: load the students, and train an ordinary tree
@@ -173,8 +173,8 @@ with claims():
 #
 # ## A private forest, by hand
 #
-# Fletcher and Islam (2016) designed a forest that closes both leaks, in three steps. Its first step
-# is the surprising one: it does not choose good questions at all.
+# We close both leaks in three steps, following the plan of Fletcher and Islam (2016). The first is
+# the surprising one: we don't choose good questions at all.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Five students are sent at random to two trees, each with one random question. Each of the four leaves holds secret counts of stay and quit. A random choice turns each pair of counts into a published label."}}
 # @title Code: draw a private forest of two trees
@@ -211,13 +211,13 @@ plt.show()
 #
 # **Step 2. Send each student to just one tree**, by rolling a die for her. If she were counted in
 # every tree, she would pay ε in every tree. Suppose that Aiko, Chen and Dara go to tree 1, and Ben
-# and Tomás to tree 2. Both of those two have less than 52 in English, so they share a leaf, whose
+# and Tomás to tree 2. Those two both have less than 52 in English, so they share a leaf, whose
 # counts are one "stay" and one "quit".
 #
-# **Step 3. Choose each leaf's label privately.** The more common label won't do, because Chen is
-# alone in a leaf. We use the exponential mechanism, with the count $c_v$ as the utility of label
-# $v$, and give that label the weight $e^{\varepsilon c_v}$. (The usual formula divides the exponent
-# by 2. We will see why this one need not.)
+# **Step 3. Choose each leaf's label privately.** Chen is alone in a leaf, so publishing its more
+# common label would give Chen away. We use the exponential mechanism, with the count $c_v$ as the
+# utility of label $v$, and give that label the weight $e^{\varepsilon c_v}$. We may drop the usual
+# 2 because a new student lowers no count: in the words of lesson 6, the utilities are monotone.
 #
 # At ε = 1, Chen's leaf has the weights $e^0 = 1$ for "stay" and $e^1 = 2.72$ for "quit", so it says
 # "quit" with probability $2.72/3.72 = 0.73$. The code first subtracts the largest count, which
@@ -240,8 +240,11 @@ for leaf, counts in leaves.items():
 # %% [markdown]
 # We drew each label 10,000 times to show its chances. The office draws it once, and then the forest
 # is finished: two questions and four labels. Even the empty leaf gets a label, because otherwise
-# having one would show that somebody was there. To guess for a new student, we ask *every* tree and
-# count the votes. An odd number of trees would avoid ties.
+# having one would show that somebody was there.
+#
+# To guess for a new student, we ask *every* tree and count the votes. With 40 in math and 45 in
+# English, she reaches the "yes" leaf of both trees. If both drew "quit", that is the forest's
+# guess. An odd number of trees would avoid ties.
 #
 # ## Why it is private
 #
@@ -258,9 +261,6 @@ for leaf, counts in leaves.items():
 # **every leaf may spend the whole ε**, even if there are thousands. Replacing a student costs 2ε,
 # as usual.
 #
-# We could drop the 2 from the exponent because a new student lowers no count. In the words of
-# lesson 6, the utilities are monotone.
-#
 # <details><summary>Proof</summary>
 #
 # The questions and the other students' dice have the same distribution in both worlds, so fix them,
@@ -273,25 +273,35 @@ for leaf, counts in leaves.items():
 # average over them.
 #
 # </details>
-#
-# > **Quick question.** Why roll dice? It would be simpler to send the first half of the list to
-# > tree 1, and the second half to tree 2.
+
+# %% [markdown] question="why-roll-dice"
+# > **Quick question.** A private forest rolls a die for each student to choose her tree. Why not send the first half of the list to tree 1, and the second half to tree 2?
+# >
+# > - (a) The dice are the noise that hides each student's label.
+# > - (b) Each student would then be counted in both trees.
+# > - (c) The two trees would then ask the same questions.
+# > - (d) A new student could push another into the other tree.
 #
 # <details><summary>Answer</summary>
 #
-# Adding one student can move the middle of the list. That pushes another student from one tree to
-# the other, so several leaves change. With a separate die for each student, nobody else moves.
+# **(d)** is right. Adding her can move the middle of the list, and then several leaves change. With a die for each student, nobody else moves.
+#
+# - Not (a). The exponential mechanism in the leaves does that. The dice only keep each student's effect to one leaf.
+# - Not (b). She would still be in one. The trouble is what she does to other students.
+# - Not (c). The questions are drawn without the data, however the students are divided.
 #
 # </details>
-#
+
+# %% [markdown]
 # `RandomTrees`, in [`dputil.models`](../book/api/models.md), grows such forests to any depth. Here
-# is a forest of one tree, small enough to draw. (A real release leaves out `random_state`.)
+# is one at ε = 1, small enough to draw: `n_estimators`, the number of trees, is 1. (A real release
+# leaves out `random_state`.)
 
 # %%
 public = {"bounds": (0, 100), "classes": [0, 1]}
 size = {"n_estimators": 1, "max_depth": 3}
 small = RandomTrees(
-    1, **public, **size, leaf_rule="exponential", random_state=12
+    epsilon=1, **public, **size, leaf_rule="exponential", random_state=12
 )
 
 # %% tags=["hide-input", "shimizu-figure-7"] mystnb={"image": {"alt": "A decision tree of depth three. Each of its seven questions compares one score with a random threshold, and each of its eight leaves shows only a label, F or M."}}
@@ -354,8 +364,9 @@ with claims():
 # smaller number $e^{-\varepsilon \times \text{lead}}$, where the lead is the difference between the
 # two counts.
 #
-# At ε = 1, a lead of one student gives the leader the weight $e^{2.72/2} = 3.89$, against 1 for the
-# other label. That label then wins with probability $1/4.89 = 0.204$.
+# At ε = 1, a lead of one student makes Δ equal to $e^{-1}$, and dividing by that multiplies by
+# 2.72. The leader's weight is therefore $e^{2.72/2} = 3.89$, against 1 for the other label, which
+# wins with probability $1/4.89 = 0.204$.
 #
 # We run both rules at the paper's seven values of ε. The paper gives neither its features nor its
 # number of trees, so we take all ten scores and 31 trees of depth 8. One of these two rules does
@@ -363,7 +374,7 @@ with claims():
 
 
 # %% tags=["hide-input", "shimizu-figure-8"] mystnb={"image": {"alt": "Held-out accuracy of forests with the smooth rule and with the exponential rule, against the claimed epsilon. Both are near a coin toss at small epsilon, and level off at about 0.59 from epsilon 1. The exponential rule starts to rise a little earlier."}}
-# @title Code: train forests with both rules on ten draws
+# @title Code: train forests with both rules on ten samples
 def confusions(make):
     """Train a new model on each draw, and return the matrices in percent."""
     found = []
@@ -414,7 +425,7 @@ plt.show()
 
 # %% [markdown]
 # **Figure 12.4.** Shimizu's Figure 8, repeated, with our rule added. Each line is the mean over ten
-# draws of the students, and its band holds the middle 90% of them.
+# samples of the students, and its band holds the middle 90% of them.
 #
 # As Shimizu found, the smooth rule is little better than a coin up to 0.1, and useful at 1. Raising
 # ε to 10 gains almost nothing, so the remaining gap is the price of random questions and of
@@ -438,9 +449,9 @@ pd.DataFrame(
 )
 
 # %% [markdown]
-# We agree, to about the spread between draws. Even without privacy the accuracy is low, because
-# scores say little about gender. The paper's Table 3 gives the confusion matrices. Its second one
-# adds up to 1,311 students rather than 1,000, so we compare percentages.
+# We agree, to about the spread between samples. Even without privacy the accuracy is low, because
+# scores say little about gender. We compare the confusion matrices of the paper's Table 3 in
+# percent, because its second one adds up to 1,311 students rather than 1,000.
 
 # %% tags=["hide-input", "shimizu-table-3"]
 # @title Code: compare the confusion matrices
@@ -509,7 +520,7 @@ def privacy_loss(rule, lead):
     return np.abs(np.log(rule(lead + 1) / rule(lead))).max()
 
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Exact privacy loss of one leaf as students are added, on a log scale. The exponential rule stays below the promised epsilon of 1. The smooth rule passes it at the second student and keeps climbing."}}
+# %% tags=["hide-input"] mystnb={"image": {"alt": "Exact privacy loss of one leaf as students are added, on a log scale. The exponential rule stays below the promised epsilon of 1. The smooth rule exceeds it at the second student and keeps climbing."}}
 # @title Code: draw the exact privacy loss of both rules
 rules = {"smooth": smooth_rule, "exponential": exponential_rule}
 steps = [f"{lead} → {lead + 1}" for lead in range(5)]
@@ -548,8 +559,8 @@ with claims():
         assert np.allclose(seen, [rule(lead) for lead in range(6)], atol=0.015)
 
 # %% [markdown]
-# **Figure 12.5.** Our rule stays below the promised ε = 1. The smooth rule passes it with the
-# second student, and then grows without limit.
+# **Figure 12.5.** The vertical axis is logarithmic. Our rule's loss stays below the promised ε = 1.
+# The smooth rule's goes above it with the second student, and then grows without limit.
 #
 # **The smooth rule is not ε-differentially private.** Suppose that an attacker knows of two
 # students in a leaf, and wonders whether a third one who stays was there. If the leaf says "quit",
@@ -560,36 +571,44 @@ with claims():
 # the published code applies it, and Shimizu could reasonably trust that code. The idea behind the
 # forest is sound, and the repair costs no accuracy that we can measure. [Elective 30,
 # Sensitivity](30_sensitivity.ipynb) shows when noise may safely depend on the data.
-#
-# > **Quick question.** A colleague tests the smooth rule by running it 1,000 times on leaves with
-# > leads of 3 and 4. It says "stay" every time in both, so she finds no difference. Why does that
-# > prove nothing?
+
+# %% [markdown] question="rare-output"
+# > **Quick question.** A colleague runs a rule for a leaf 1,000 times with a lead of 3, and 1,000 times with a lead of 4. It says “stay” every time. Why doesn't that show that it is private?
+# >
+# > - (a) Leaves with leads of 3 and 4 can't be neighbors.
+# > - (b) Two tiny chances of “quit” can have a huge ratio.
+# > - (c) A private rule must say “quit” in some of 1,000 runs.
+# > - (d) The two chances of “stay” may still be far apart.
 #
 # <details><summary>Answer</summary>
 #
-# The difference is in an output that she never saw. Even with a lead of 3, "quit" comes only about
-# 4 times in 100,000 runs. The definition limits the *ratio* of two probabilities, and two tiny ones
-# can have a huge ratio.
+# **(b)** is right. The definition limits the ratio for every output, including one that is too rare for her to see.
+#
+# - Not (a). They can: one more student who stays raises the lead by 1.
+# - Not (c). With a large enough ε or lead, a private rule also says “quit” very rarely.
+# - Not (d). Both are close to 1, so their ratio is too. The danger is in the other output.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the office should publish
 #
 # The office should publish a forest with random questions and private leaves. A branch may still
 # happen to read "math above 94", but it would have been there without Tomás, and its label is at
-# most $e^\varepsilon$ times as likely with him as without him.
+# most $e^\varepsilon$ times as likely with him as without him. Friends who know that he was in the
+# training set can multiply their odds that he is quitting by at most $e^{2\varepsilon}$.
 #
 # By default, `RandomTrees` uses one more sound rule. All the leaves' counts form a histogram in
 # which each student appears once, so for the same ε it can add noise to every count, as in
-# lesson 3. Each leaf then divides its vote by its noisy counts, which lets a full leaf say more
-# than a nearly empty one. Either way, a forest needs thousands of students, because it spreads them
-# over so many leaves.
+# lesson 3. A leaf then shares its vote between the labels according to its noisy counts. Either
+# way, a forest needs thousands of students, because it spreads them so thinly: our 31 trees have
+# $2^8 = 256$ leaves each.
 #
-# > **Caution.** Use diffprivlib's forest (version 0.6.6) only for experiments. Each tree draws its
-# > questions and its noise from one short seed, even if you pass none. An attacker can try every
-# > seed until he gets the published questions, and then he knows the noise, so no guarantee is
-# > left. Even its guesses can reveal those questions. `RandomTrees`, given no `random_state`, uses
-# > a generator that is designed to prevent this.
+# > **Caution.** diffprivlib 0.6.6 has a private forest too, but use it only for experiments. Each
+# > tree draws its questions and its noise from one short seed, even if you pass none. An attacker
+# > who learns the questions, from the trees or from their guesses, can try every seed until they
+# > match, and then he knows the noise. `RandomTrees`, given no `random_state`, uses a generator that
+# > is designed to prevent this.
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -640,46 +659,47 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Here is a third rule: give the leading label with probability 0.73, and the other
-# with 0.27. In a tie, toss a fair coin. Complete it, and find its largest `privacy_loss` for leads
-# from 0 to 4. You should get about 0.62. The rule passes this check, so why would it make a worse
-# forest?
-#
-# ```python
-# def fixed_rule(lead):
-#     stay = ... if lead > 0 else ...
-#     return np.array([stay, ...])
-# ```
-#
+# **2. Lab: repair a leaf.** `counts` holds the numbers who stay and who quit, and the leaf returns 0
+# for "stay" or 1 for "quit". This one gives the more common label. Run it, and see what the attack
+# finds. Next try `rng.choice(2, p=smooth_rule(counts[0] - counts[1]))`. Then write a leaf that keeps
+# its promise.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def private_leaf(counts, epsilon, rng):
+    return np.argmax(counts)
+
+
+labs.check(private_leaf)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Only one step changes the probabilities. Then think of a leaf with a lead of 100.
+# Give each label a weight, as in step 3. `rng.choice(2, p=...)` draws 0 or 1 with the two
+# probabilities that you pass. They must depend on `epsilon`.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# The only loss comes when a tie is broken: $\ln(0.5/0.27)$, about 0.62. But a leaf of 100 students
-# who all agree still gives the wrong label 27% of the time, while the exponential rule almost never
-# does.
+# The more common label is certain, so a student who is alone in a leaf decides it. The smooth rule
+# is caught between leads of 1 and 2, where "quit" is still common enough to count. Its far larger
+# losses, at larger leads, are too rare for the attack to see. The exponential rule keeps the promise,
+# and so does taking the larger count after adding Laplace noise of scale $1/\varepsilon$ to each.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def fixed_rule(lead):
-    stay = 0.73 if lead > 0 else 0.5
-    return np.array([stay, 1 - stay])
+def private_leaf(counts, epsilon, rng):
+    return rng.choice(2, p=chances(counts, epsilon))
 
-
-largest = max(privacy_loss(fixed_rule, lead) for lead in range(5))
-print("Largest privacy loss:", format_loss(largest, 2))
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert format_loss(largest, 2) == "0.62"
+    assert labs.check(private_leaf).passed
     ratios = chances([3, 1], 0.5) / chances([3, 0], 0.5)
     assert ratios.round(2).tolist() == [0.89, 1.47]
 
