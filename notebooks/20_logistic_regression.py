@@ -20,7 +20,7 @@
 # **Must a private classifier be so poor, or can another model keep the same promise and guess
 # well?**
 #
-# *About 75 minutes, with the exercises. You need [lesson 11](11_naive_bayes.ipynb), and the loss,
+# *About 90 minutes, with the exercises. You need [lesson 11](11_naive_bayes.ipynb), and the loss,
 # gradient and sigmoid of [lesson 13](13_dp_sgd.ipynb).*
 
 # %% tags=["setup", "hide-cell"]
@@ -102,8 +102,8 @@ plt.show()
 # **Figure 20.1.** The fictional students. On either axis alone the two groups overlap, yet the
 # diagonal line separates most of them.
 #
-# What matters here is the *difference* between a student's scores, and naive Bayes looks at one
-# score at a time. We need a model that can draw a line.
+# What matters here is the *difference* between a student's scores, and naive Bayes judges each
+# score separately. We need a model that can draw a line.
 #
 # > **Definition: logistic regression.** A classifier that multiplies each feature by a weight and
 # > adds the results. The sigmoid of that sum, $\hat y$, is its probability that the label is 1, so
@@ -223,7 +223,8 @@ plt.show()
 #
 # The attacker sees −0.69, and wonders whether Aiko passed. As in lesson 2, he asks which noise each
 # of the two worlds would need. He can work that out, because a curve is flat at its lowest point.
-# There the slopes of its three parts add up to zero:
+# There the slopes of its three parts add up to zero. The losses' slopes are the students'
+# gradients, the tilt's is $r$, and calculus gives $\lambda\theta$ for the penalty's:
 #
 # $$\text{sum of the gradients} + \lambda\theta + r = 0.$$
 #
@@ -261,22 +262,35 @@ with claims():
 # The two values of $r$ are always close. Both $x$ and the error lie between −1 and 1, so every
 # gradient does too. Replacing a student therefore moves the sum, and the $r$ that is needed, by at
 # most 2. That is a sensitivity, and Laplace noise of scale $2/\varepsilon$ would cover it.
-#
-# > **Quick question.** Suppose that we had left the scores between 0 and 100, and kept the same
-# > noise. Which step of this argument would fail?
+
+# %% [markdown] question="unscaled-scores"
+# > **Quick question.** Objective perturbation sizes its tilt for a feature between −1 and 1. An analyst leaves her scores between 0 and 100, and keeps the same noise. What goes wrong?
+# >
+# > - (a) The objective no longer has a lowest point.
+# > - (b) The model's error can be far larger than 1.
+# > - (c) One gradient can be far larger than the tilt.
+# > - (d) The model is less accurate, but just as private.
 #
 # <details><summary>Answer</summary>
 #
-# A gradient could then be nearly 100. The two worlds could need values of $r$ that are far more
-# than 2 apart, and the noise would make one of them far more likely than the other.
+# **(c)** is right. A gradient is the error times the feature, so it can be nearly 100. Two neighbors may then need very different tilts, one of which is far more likely.
+#
+# - Not (a). The penalty gives it one, whatever the features are.
+# - Not (b). The error is a probability minus a label, so it stays between −1 and 1. It is the feature that grew.
+# - Not (d). The guarantee rests on the limit of 1. Without it, the noise no longer covers one student.
 #
 # </details>
+
+# %% [markdown]
+# There is a second cost, because we release the weight and not $r$. A student also changes the
+# objective's *curvature*, which is how fast its slope grows with the weight. With a curvature of 1,
+# the weights from 0 to 0.1 come from a range of tilts that is 0.1 wide. With a curvature of 1.25,
+# that range is 0.125 wide, so the same weights are 1.25 times as likely.
 #
-# There is a second cost, because we release the weight and not $r$. A student also changes how
-# sharply the objective bends, its *curvature*. In a sharper valley, a wider range of tilts leads to
-# nearly the same weight, which makes that weight more likely. The penalty limits this effect: it
-# gives a curvature of λ, to which one student adds at most 1/4. We pay for that first, and the
-# noise gets what is left of the budget:
+# The penalty limits this factor. It gives a curvature of λ by itself, and one student adds at most
+# 1/4, so she multiplies the curvature by at most $1 + 1/(4\lambda)$. The logarithm of that factor is
+# a privacy loss. We pay it twice, for the student who leaves and for the one who replaces her, and
+# the noise gets what is left of the budget:
 #
 # $$\varepsilon_{\mathrm{noise}} = \varepsilon - 2\ln\left(1 + \frac{1}{4\lambda}\right).$$
 #
@@ -284,14 +298,16 @@ with claims():
 # scale $2/1.55 = 1.29$.
 #
 # > **Theorem: objective perturbation.** Train a logistic regression on one row for each student,
-# > with no row longer than 1 in the L2 norm, and a penalty of $\lambda\theta^2/2$ on every weight.
-# > Let $\varepsilon_{\mathrm{noise}} = \varepsilon - 2\ln(1 + 1/(4\lambda))$ be positive, and draw
-# > the tilt with density proportional to $e^{-\varepsilon_{\mathrm{noise}} |r|/2}$. The weights at
-# > the exact lowest point are then ε-differentially private for replacing one student.
+# > with a penalty of $\lambda\theta^2/2$ on every weight, and no row of features longer than 1. Let
+# > $\varepsilon_{\mathrm{noise}} = \varepsilon - 2\ln(1 + 1/(4\lambda))$ be positive, and draw the
+# > tilt with density proportional to $e^{-\varepsilon_{\mathrm{noise}} |r|/2}$. The weights at the
+# > exact lowest point are then ε-differentially private for replacing one student.
 #
-# Here $|r|$ is the length of $r$, which has one entry for each weight. With one weight, this is our
-# Laplace noise. (With several, a separate Laplace draw of that scale for each would be too little.)
-# We prove the case of one weight, and Chaudhuri and others (2011) prove the general one.
+# A length is the square root of a sum of squares, as it was for a gradient. The tilt has one entry
+# for each weight, and $|r|$ is its length. With one weight, this is our Laplace noise. With
+# several, the tilt points in a random direction, and a separate Laplace draw of that scale for each
+# entry would be too little. We prove the case of one weight, and Chaudhuri and others (2011) prove
+# the general one.
 #
 # <details><summary>Proof</summary>
 #
@@ -343,9 +359,9 @@ with claims():
     assert 0.7 < np.std(ours) / np.std(theirs) < 1.4 and np.std(ours) > 0.6
 
 # %% [markdown]
-# They agree within sampling error, and for five students the noise is larger than the weight. But
-# the tilt does not grow with the class, while the valley gets steeper with every student. Move the
-# slider to fill the class with more students like our five.
+# Each mean has a standard error of about 0.1, so the two agree. For five students the noise is
+# larger than the weight. But the tilt does not grow with the class, while the objective gets
+# steeper with every student. Move the slider to fill the class with more students like our five.
 
 # %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: draw 19 tilts for each size of class
@@ -391,8 +407,8 @@ with claims():
     assert np.ptp(many) < np.ptp(few) / 2
 
 # %% [markdown]
-# **Figure 20.4.** The same 19 tilts for each size of class, which are the 5th, 10th, and so on to
-# the 95th percentile of the noise. As the class grows, the curves come together and the released
+# **Figure 20.4.** The same 19 tilts, which span the middle 90% of the noise. Each objective is
+# divided by the number of students, so the tilts matter less as the class grows, and the released
 # weights agree on the rule. They also move to the right, because the penalty matters less.
 #
 # ## On 700 students
@@ -417,9 +433,10 @@ print(unit_rows([[41, 58, 52]], 0, 100))
 # length is 2, so everything was then halved.
 #
 # Next we choose λ. A strong penalty makes the curvature cheap, but it also holds the weights back.
-# We let the curvature cost a quarter of ε, and solving the formula above gives
-# $1/\lambda = 4(e^{\varepsilon/8} - 1)$. The library calls this number `C`, and the greatest length
-# of a row `data_norm`. (A real release leaves out `random_state`.)
+# We let the curvature cost a quarter of ε, so each of its two payments is ε/8. Then
+# $1 + 1/(4\lambda) = e^{\varepsilon/8}$, which gives $1/\lambda = 4(e^{\varepsilon/8} - 1)$. The
+# library calls this number `C`, though it is not a clipping norm. The greatest length of a row is
+# `data_norm`. (A real release leaves out `random_state`.)
 
 
 # %%
@@ -542,18 +559,26 @@ with claims():
 # The differences help because they fill their bounds. A student's three scores are nearly equal, so
 # the part that tells the groups apart is only a small piece of a row of length 1. The differences
 # keep that piece and enlarge it, while the tilt stays the same size.
-#
-# > **Quick question.** Computing the differences uses the students' scores. Why does it cost no
-# > privacy, when subtracting the class's mean score would?
+
+# %% [markdown] question="features-from-one-row"
+# > **Quick question.** Before private training, you replace each student's scores by their differences, such as math minus writing. Why does that cost no privacy, when subtracting the class's exact mean would?
+# >
+# > - (a) Differences are smaller numbers than the scores.
+# > - (b) A difference reveals nothing about a student.
+# > - (c) Each new row comes from one student alone.
+# > - (d) Taking differences is post-processing.
 #
 # <details><summary>Answer</summary>
 #
-# Each new row is made from one student's own row, by a fixed rule, so replacing a student still
-# changes only one row. The class's mean depends on everyone, and through it one student would
-# change all 700 rows.
+# **(c)** is right. Replacing a student still changes only one row. Through the class's mean, she would change every row.
+#
+# - Not (a). So are distances from the mean. What matters is how many rows one student can change.
+# - Not (b). It can reveal a lot. The new rows stay secret, and the noise in training protects them.
+# - Not (d). Post-processing works on a release. This step reads the true scores, before any noise.
 #
 # </details>
-#
+
+# %% [markdown]
 # One thing in this experiment was not private. We thought of the differences, and of logistic
 # regression itself, after looking at figure 20.1, and no ε paid for that look. It included the
 # held-out students too, so our test is a little too kind. On private records, choose the model and
