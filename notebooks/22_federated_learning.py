@@ -169,7 +169,8 @@ print("Her result:     ", "failed" if update[0] > 0 else "passed")
 #
 # Each *pair* of schools agrees on a secret random number, called a **mask**. One of the two adds it
 # to its message, and the other subtracts it, so every mask cancels in the total. The arithmetic
-# wraps around like a clock, here at 1,000: the number 1,192 becomes 192, and −10 becomes 990.
+# wraps around like a clock, here at 1,000: the number 1,192 becomes 192, and −10 becomes 990. The
+# clock must be large enough for any total, and the server reads its upper half as negative.
 #
 # We follow the last entry of the three messages. It must be a whole number, so we count in tenths:
 # 5, −5 and −10.
@@ -215,7 +216,8 @@ plt.show()
 #
 # But **the total still leaks**, because the server chooses the weights. Suppose that it knows that
 # only Imani is repeating. It sends (−50, 0, 0), which makes every $\hat y$ almost exactly 0. In the
-# next round it sends (−50, 100, 0), which raises her $\hat y$ to 1 and changes nobody else's.
+# next round it sends (−50, 100, 0). Her weighted sum becomes +50, so her $\hat y$ rises by 1, while
+# nobody else's changes. Her gradient therefore grows by 1 times her row.
 
 # %%
 first = sum(message(school, [-50, 0, 0]) for school in tiny)
@@ -244,8 +246,9 @@ with claims():
 # As in lesson 13, each school clips every student's gradient to length $C$. Replacing a student
 # takes one gradient out of the total and puts in another, which may point the opposite way, so
 # $\Delta_2 = 2C$. Each entry of the total therefore needs Gaussian noise with $\sigma = 2Cz$, where
-# the accountant gives the noise multiplier $z$. We take $C = 1$, and ask for ε = 1 and
-# $\delta = 10^{-6}$ in one round. Everyone is in every round, so the sampling rate is 1.
+# $z$ is the noise multiplier. We take $C = 1$, and search with the accountant for the $z$ that
+# gives ε = 1 and $\delta = 10^{-6}$ in one round. Everyone is in every round, so the sampling rate
+# is 1.
 
 # %%
 z = models.noise_for_epsilon(1, sampling_rate=1, steps=1, delta=1e-6)
@@ -264,7 +267,8 @@ print(f"z = {z:.2f}, σ = {sigma:.2f}, variance {sigma**2:.1f}")
 #
 # $$\frac{\sigma}{\sqrt{\text{number of honest schools}}}.$$
 #
-# The function `school_noise`, in [`dputil.models`](../book/api/models.md), agrees.
+# The function `school_noise`, in [`dputil.models`](../book/api/models.md), allows for one colluder
+# unless you tell it otherwise.
 
 # %%
 promise = {"delta": 1e-6, "neighbors": "replace"}
@@ -287,23 +291,38 @@ print(f"By hand {sigma / np.sqrt(2):.2f}, dputil {share:.2f}")
 # > **Caution.** The schools must fix $C$, their shares and the number of rounds in advance, and
 # > refuse any change that the server asks for. The server must also never learn a total that lacks
 # > a school's message, because a school that drops out takes its share of the noise away.
-#
-# > **Quick question.** To save work, each school draws its noise once, and adds the same noise in
-# > every round. Every total is as noisy as before. Why is Imani exposed again?
+
+# %% [markdown] question="same-noise-every-round"
+# > **Quick question.** To save work, each school in a secure sum draws its noise once, and adds that same noise in every round. Every total is as noisy as before. Why can the server expose a student again?
+# >
+# > - (a) It can ask a colluder for the others' noise.
+# > - (b) It can average the totals until the noise is gone.
+# > - (c) It can now remove the masks from a message.
+# > - (d) It can subtract one total from another.
 #
 # <details><summary>Answer</summary>
 #
-# The attack subtracts one total from another. Noise that is the same in both cancels, together with
-# the other students' gradients, and her row is left.
+# **(d)** is right. Noise that is the same in both cancels. With weights that it chose, so do the other students' gradients, and her row is left.
+#
+# - Not (a). A colluder knows only its own noise, and the shares allow for that.
+# - Not (b). Averaging shrinks fresh noise. The same noise stays the same in an average.
+# - Not (c). The masks are still new in every round, so it sees only totals.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Trust nobody
 #
 # Imani's app promised that not even her school would see her record. In the local model, her phone
 # must make the gradient private by itself. It could add all of the Gaussian noise, but that puts a
 # σ of 8.45 on each entry of a gradient whose whole length is at most 1. Duchi and others (2018) do
 # better, by applying randomized response to a direction.
+#
+# Start with a gradient of one entry, clipped to between −1 and 1, at $\varepsilon = \ln 3$. The
+# phone sends either +2 or −2. For a gradient of 1 it sends +2 with probability 0.75, so its average
+# report is $0.75 \times 2 - 0.25 \times 2 = 1$, which is right. For a gradient of 0.5 it uses a
+# fairer coin, 0.625, and the average is 0.5. With more entries, it first needs a line to send
+# along.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "A circle with a student's gradient pointing up and to the right. A random line through the center gives two possible reports, in opposite directions. The one on the gradient's side is sent with probability 0.75, and the other with probability 0.25."}}
 # @title Code: draw one phone's report
@@ -328,14 +347,14 @@ plt.show()
 
 # %% [markdown]
 # **Figure 22.3.** A gradient with two entries and the full length $C$, at $\varepsilon = \ln 3$.
-# The random line here happens to be horizontal.
+# The two blue arrows lie on the random line. The shaded half holds the directions within 90° of the
+# gradient.
 #
 # 1. The phone clips its gradient. It then draws a line through the center, without looking at the
 #    record. That gives two opposite directions.
 # 2. It chooses the one on the gradient's side with probability
 #    $p = e^\varepsilon/(1 + e^\varepsilon)$, here 0.75, and the other with probability $q = 1 - p$.
-#    A shorter gradient gets a fairer coin, in proportion: 0.625 at half the length, and 0.5 at
-#    length zero.
+#    A shorter gradient gets a fairer coin, down to 0.5 at length zero.
 # 3. It sends that direction, stretched to a public length that is the same for everyone. The length
 #    is chosen to make the average report equal the clipped gradient, as Duchi and others show.
 #
@@ -364,26 +383,18 @@ with claims():
     assert np.allclose(reports.mean(axis=0), [0.6, 0.8], atol=0.09)
     assert np.allclose(np.linalg.norm(reports, axis=1), np.pi)
     assert abs(np.mean(reports @ [0.6, 0.8] > 0) - 0.75) < 0.02
-    lengths = [
-        np.linalg.norm(
-            models.randomize_gradients(
-                np.ones((1, 17)), 3, clip=1, randomizer=name, rng=0
-            )
-        )
-        for name in ("half", "privunit")
-    ]
-    assert round((lengths[0] ** 2 - 1) / (lengths[1] ** 2 - 1), 1) == 2.6
+    single = models.randomize_gradients([[0.5]], np.log(3), clip=1, rng=0)
+    assert np.isclose(abs(np.asarray(single)), 2).all()
 
 # %% [markdown]
-# Every report has the length 3.14, so its error is far smaller than with the Gaussian noise. One
-# report still says little, but their mean is right. For the same reason, many reports from *one*
-# student would reveal her gradient. Each phone therefore reports only once, and the server hears
-# from a new group of students in each round.
+# A random line seldom points straight along the gradient, so the length has grown from 2 to 3.14.
+# The error is still far smaller than with the Gaussian noise. One report says little, but
+# their mean is right. For the same reason, many reports from *one* student would reveal her
+# gradient. Each phone therefore reports only once, and the server hears from a new group of
+# students in each round.
 #
-# A report tells the server at best which half of the circle holds the gradient, however large ε is.
-# **PrivUnit** (Bhowmick and others, 2018) favors a smaller cap of directions around the gradient,
-# and makes the same promise. It gains little at ε = 1, but at ε = 3, with 17 weights, it divides
-# the variance by 2.6. To use it, pass `randomizer="privunit"`.
+# For a larger ε, **PrivUnit** (Bhowmick and others, 2018) makes the same promise with less error,
+# and `randomize_gradients` offers it too.
 #
 # ## What each kind of trust costs
 #
@@ -531,18 +542,26 @@ with claims():
 # however many students there are, so the error of the mean gradient falls like $1/n$. In the local
 # model every student brings her own, and the error falls only like $1/\sqrt{n}$. A class of 30 can
 # usefully join a secure sum, while local training needs many thousands of students.
-#
-# > **Quick question.** Divide the same students among 400 small schools instead of 13 large ones.
-# > Which of the three methods gets much worse?
+
+# %% [markdown] question="many-small-schools"
+# > **Quick question.** The same students are divided among 400 small schools instead of 13 large ones, at the same ε. Which way of training gets much more noise?
+# >
+# > - (a) Phones that send local reports
+# > - (b) All three, by the same factor
+# > - (c) Schools that share the noise of a secure sum
+# > - (d) Schools without a secure sum
 #
 # <details><summary>Answer</summary>
 #
-# Only the one with no secure sum. Its total now holds 400 full noises, so their standard deviation
-# is $\sqrt{400} = 20$ times σ. With a secure sum, the shares shrink to keep the total about the
-# same. Local reports don't depend on the schools at all.
+# **(d)** is right. Each adds a full noise, so the total holds 400 of them instead of 13.
+#
+# - Not (a). Each student adds her own noise, whatever her school.
+# - Not (b). Count the full noises in the total. Their number grows with the schools in just one method.
+# - Not (c). Their shares shrink, and the noise in the total stays about the same.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What Imani should ask
 #
 # "Your record never leaves your phone" is not a privacy guarantee. Imani should ask what *does*
@@ -551,10 +570,10 @@ with claims():
 # cost to the model. If she can't, her phone can send one private report, and the app will need far
 # more students.
 #
-# Our `train_federated` and `train_local` are simulations, with an ordinary sum in place of the
-# secure one. A real secure sum needs noise that is designed for whole numbers (Kairouz and others,
-# 2021). Many real systems also let a school take several steps in one round, which our theorem
-# doesn't cover.
+# Our experiment used `train_federated` and `train_local` from `dputil.models`. They are
+# simulations, with an ordinary sum in place of the secure one. A real secure sum needs noise that
+# is designed for whole numbers (Kairouz and others, 2021). Many real systems also let a school take
+# several steps in one round, which our theorem doesn't cover.
 #
 # ## Summary
 #
@@ -568,12 +587,13 @@ with claims():
 # ## Exercises
 #
 # **1. By hand.** North, East and West hold the values 3, −8 and 2. The masks are 900 for North and
-# East, 250 for North and West, and 40 for East and West. What does each school send, and what total
-# does the server find? Is that total differentially private?
+# East, 250 for North and West, and 40 for East and West, and the first school of each pair adds.
+# What does each school send, and what total does the server find? Is that total differentially
+# private?
 #
 # <details><summary>Hint</summary>
 #
-# As in figure 22.2, the first school of a pair adds. Then add or subtract 1,000 until the number is
+# Make a table like figure 22.2. Then add or subtract 1,000 until the number is
 # from 0 to 999.
 #
 # </details>

@@ -16,3 +16,7 @@ def record_in_a_gradient(error, hours, absences):
     shown = ", ".join(f"−{-entry:g}" for entry in sent)
     assert shown in asked.record_in_a_gradient.pose(error, hours, absences).text
     return sent[1] / sent[0]
+
+
+def behind_the_masks(value, added, taken):
+    return np.roll(np.arange(1000) == 0, [value, added, -taken], axis=0).argmax()

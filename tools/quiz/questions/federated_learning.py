@@ -55,3 +55,22 @@ def record_in_a_gradient(error: float, hours: float, absences: int) -> Problem:
             (absences, "These are her absences, from the third entry."),
         ],
     )
+
+
+@numeric(22, decimals=0, value=range(-40, 41), added=range(100, 450, 7), taken=range(520, 900, 9))
+def behind_the_masks(value: int, added: int, taken: int) -> Problem:
+    exact = value + added - taken
+    return Problem(
+        f"In a secure sum, the arithmetic wraps around at 1,000. A school's value is "
+        f"{signed(value)}. It adds the mask {added}, which it shares with one school, and "
+        f"subtracts the mask {taken}, which it shares with another. Which number does it send?",
+        (
+            exact % 1000,
+            f"The result is {signed(exact)}, and adding 1,000 brings it onto the clock.",
+        ),
+        [
+            (-exact, "A negative number wraps around. It doesn't just lose its sign."),
+            ((value + added + taken) % 1000, "The second mask is subtracted, so that it cancels."),
+            (value, "The masks cancel in the total of all schools, and not in one message."),
+        ],
+    )
