@@ -13,8 +13,8 @@
 # # 5. Class statistics
 #
 # At Leo's school, a class loses its spring trip if its students average more than 5 absences. To
-# protect the students, the office adds noise to each class's mean before anyone sees it. The report
-# says 6.2 for the class of Leo, an invented student, and the principal cancels the trip.
+# protect the students, the office adds noise to each class's mean before anyone sees it. Leo, an
+# invented student, is in a class of 30. The report says 6.2, and the principal cancels their trip.
 #
 # Leo can hardly remember an empty seat. The report gives no margin of error, so nobody can tell
 # whether 6.2 describes his class or the noise. **How do we publish a class's mean, and how far can
@@ -64,7 +64,7 @@ prepare(EXTRA_PACKAGES)
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, plots, stats
+from dputil import datasets, labs, plots, stats
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -80,7 +80,7 @@ from dputil.drawing import Drawing
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Five students have 0, 2, 4, 4 and 30 absences. The 30 is clipped to 15. The sum, 25, and the count, 5, each get noise, and become 33 and 6. Dividing them gives the released mean, 5.5."}}
 # @title Code: draw how a mean is released
 sheet = Drawing(height=90)
-for place, name in enumerate(["Aiko", "Ben", "Chen", "Leo", "Dara"]):
+for place, name in enumerate(["Aiko", "Ben", "Chen", "Dara", "Eli"]):
     sheet.text(22 + 14 * place, 4, name)
 raw = sheet.cells(50, 11, [[0, 2, 4, 4, 30]], "secret", width=14)
 cut = sheet.cells(
@@ -140,26 +140,51 @@ def noisy_mean(total, count, hi, epsilon, rng, size=None):
 # Each noisy number is a Laplace mechanism at ε/2, and sequential composition adds the two halves.
 # The division sees only noisy numbers, so it is post-processing. The office can even use the whole
 # ε for every class, by parallel composition, as long as no student is in two.
-#
-# > **Quick question.** Why not divide by the true count, and give the whole budget to the sum?
+
+# %% [markdown] question="true-count"
+# > **Quick question.** Neighbors add or remove one student. Why not give the whole budget to the sum, and divide it by the true count?
+# >
+# > - (a) Dividing would spend ε a second time.
+# > - (b) The count differs between neighbors.
+# > - (c) The mean would then be biased.
+# > - (d) The sum would then need more noise.
 #
 # <details><summary>Answer</summary>
 #
-# Our neighbors differ in their count, so it is a secret, and dividing by it is not post-processing.
-# If the list of students is public anyway, you may use replace neighbors and do just that. The mean
-# then has noise of scale $\mathrm{hi}/(n\varepsilon)$, and who is in the class is not protected.
+# **(b)** is right. It is therefore a secret, and dividing by it is not post-processing.
+#
+# - Not (a). Arithmetic costs nothing when it uses only released and public numbers.
+# - Not (c). Noise with mean zero, divided by a fixed number, still has mean zero.
+# - Not (d). With the whole budget, the sum would need half as much noise.
 #
 # </details>
+
+# %% [markdown]
+# ## When the size of the class is public
+#
+# Often everyone knows who is in the class, and only the values are secret. We can then use lesson
+# 3's replace neighbors, for which $n$ is public, and spend nothing on the count.
+#
+# In the class of five, one student's clipped value can change by at most 15, from 0 to 15. That
+# moves the mean by $15/5 = 3$. In general the mean has Δ = $\mathrm{hi}/n$, so one Laplace draw of
+# scale $\mathrm{hi}/(n\varepsilon)$, added to the clipped mean, is ε-differentially private for
+# replacing one student's value. All $n$ students must count, so fill in a missing value with a
+# public one, such as 0.
+#
+# You will write this version in the lab. It doesn't hide who is in the group, which matters for a
+# group such as "students who saw the counselor". Leo's office reports on all kinds of groups, so it
+# keeps the noisy count.
 #
 # ## How far can a release fall?
 #
-# Most of the noise comes from the sum, and dividing by $n$ students shrinks it. In the mean, its
-# scale is about
+# Take a class of 30 whose mean is 3, at the school's ε = 1. The sum's noise has scale 30, and a draw
+# of that size moves the mean by $30/30 = 1$. The count's noise has scale 2, and dividing 90 by 32
+# instead of 30 moves the mean by only 0.2. Unless the mean is near the bound, the sum's noise matters
+# most, and so the noise in the mean has a scale of about
 #
 # $$\frac{2\,\mathrm{hi}}{n\,\varepsilon}.$$
 #
-# Leo's school uses ε = 1, so for a class of 30 the scale is 1 absence. By the rule of lesson 2, the
-# margin is about 3.
+# For Leo's class that is 1 absence. By the rule of lesson 2, the margin is about 3.
 #
 # We try this on the real absences of 649 students in Portugal, from the UCI Student Performance data
 # of Cortez and Silva. Thirty of them, picked at random, will be our class.
@@ -228,11 +253,12 @@ for hi in [30, 15, 4]:
 
 # %% [markdown]
 # The true mean is 8, so a bound of 15 makes the answer too low by 3. Noise goes up as often as down,
-# but this error is the same in every release. It is a bias, and as in lesson 3 it joins the
-# variance of the noise in the mean squared error:
+# but this error is the same in every release, so it is a bias. The two kinds of error add up in
+# lesson 3's mean squared error:
 #
 # $$\mathrm{MSE} = \text{bias}^2 + \text{variance}.$$
 #
+# A bias of 3 and noise with a standard deviation of 4 give an MSE of $9 + 16 = 25$, or an RMSE of 5.
 # A low bound gives a large bias and a high bound gives large noise, so the best bound lies between.
 # We measure both parts on the real absences, for classes of 30 and for all 649 students together.
 # Which do you expect to need the higher bound?
@@ -292,14 +318,15 @@ with claims():
 # > set the size of the noise. The guarantee then fails. Take bounds from the rules, or from public
 # > data about similar students.
 #
-# Even the best bound leaves a class with an error of about one absence. Since we can't remove the
+# Even the best bound leaves a class with an RMSE of about one absence. Since we can't remove the
 # error, we must tell the reader its size. We keep the school's bound of 15.
 #
 # ## A margin that counts the noise
 #
 # Nobody knows which noise was drawn for Leo's class, but everybody knows how it was drawn. We can
-# therefore imagine a class that is just like the report, with a mean of 6.2 and the report's noisy
-# count, say 29. We release that class many times, and see how far the releases fall from 6.2.
+# therefore imagine a class that is just like the report. Suppose that the office's noisy count was
+# 29. The imagined class then has 29 students, and a sum of $6.2 \times 29$. We release it many
+# times, and see how far the releases fall from 6.2.
 # `np.quantile(..., 0.95)` finds the distance that 95% of them stay within.
 
 # %%
@@ -324,6 +351,7 @@ print(f"Margin: {leo_margin:.1f}")
 #
 # To count both errors, we give the simulation one more step. Each imagined class first gets a mean
 # of its own, drawn from a normal distribution with that standard error, and then gets its noise.
+# Multiplying that mean by the count gives the sum that `noisy_mean` needs.
 
 
 # %%
@@ -333,23 +361,37 @@ def margin(mean, count, s, hi, epsilon, rng):
     return np.quantile(abs(imagined - mean), 0.95)
 
 
+# %%
+print(f"Margin: {margin(3.0, 30, s=4, hi=15, epsilon=1, rng=rng):.1f}")
+
 # %% [markdown]
-# We take $s = 4$ as a public guess, such as a published study might give. With a pencil you can get
-# close to the function's answer, because the variances of independent errors add up. For 30 students
-# at ε = 1, sampling gives $4^2/30 = 0.53$, and Laplace noise of scale 1 gives $2 \times 1^2 = 2$.
-# The margin is about two standard deviations, or $2\sqrt{2.53} = 3.2$. The simulation gives a little
-# more, because the count is noisy too.
+# That is for a released mean of 3 and a noisy count of 30. We took $s = 4$ as a public guess, such as
+# a published study might give.
 #
-# > **Quick question.** The office knows the exact $s$ of the class. Why must it not use that in
-# > place of a guess?
+# You can get close with a pencil, because the variances of independent errors add up. Sampling
+# gives $4^2/30 = 0.53$, and Laplace noise of scale 1 gives $2 \times 1^2 = 2$. The margin is about
+# two standard deviations, or $2\sqrt{2.53} = 3.2$. The simulation gives a little more, because the
+# count is noisy too.
+
+# %% [markdown] question="exact-spread"
+# > **Quick question.** An office publishes a private mean, and knows the exact standard deviation of the class. Why not use that in the margin, in place of a guess?
+# >
+# > - (a) The release would cost twice as much ε as it did before.
+# > - (b) The margin would reveal a statistic that has no noise.
+# > - (c) The margin would be too short to keep its coverage.
+# > - (d) There is no harm, since a margin is post-processing.
 #
 # <details><summary>Answer</summary>
 #
-# The margin is published too, and a reader could work back from it toward the exact $s$, which no
-# noise protects. Everything that goes into a margin must be public or already released.
+# **(b)** is right. A reader could work back from the margin toward it. Everything in a margin must be public or already released.
+#
+# - Not (a). The standard deviation got no noise of its own, so the theorem gives no ε for it at all.
+# - Not (c). An exact value would make a good margin. The trouble is what that margin gives away.
+# - Not (d). Post-processing may not look at the records again, and this margin does.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Does the interval keep its promise?
 #
 # > **Definition: coverage.** The share of studies in which a confidence interval really contains the
@@ -391,7 +433,7 @@ plt.show()
 
 # %% [markdown]
 # **Figure 5.4.** The first 40 of 1,000 studies. Each vertical line is one interval, and it is thick
-# and red if it misses the truth. The table counts all 1,000, and adds two larger sizes.
+# if it misses the truth. The table counts all 1,000, and adds two larger sizes.
 
 # %% tags=["hide-input"]
 # @title Code: measure the coverage and the average margin
@@ -435,14 +477,13 @@ with claims():
 # changes that sum by up to $\mathrm{hi}^2$, and the budget is now shared among three numbers.
 #
 # For a real release, use [`stats.summarize`](../book/api/stats.md) from `dputil`, and leave out
-# `rng`. It takes a list of groups, and returns a count, a mean, a spread and a noise-aware interval
-# for each. It rearranges the three sums so that they need less noise than ours (Takakura and others,
-# 2025). With `outside="clip"` we tell it that we clip on purpose.
+# `rng`. For each group in a list, it releases a count, a mean and a spread, with less noise than ours
+# (Takakura and others, 2025). We give it all 649 students as one group, at ε = 1.
 
 # %%
-(group,) = stats.summarize([absences], 1.0, (0, 15), rng, outside="clip")
+group = stats.summarize([absences], 1.0, (0, 15), rng, outside="clip")[0]
 interval, clipped = group.interval(), absences.clip(0, 15)
-print(f"Exact:    mean {clipped.mean():.2f}, s {clipped.std(ddof=1):.2f}")
+print(f"Exact:    mean {clipped.mean():.2f}, s {clipped.std():.2f}")
 print(f"Released: mean {group.mean:.2f}, s {group.std:.2f}")
 print(f"Interval: {interval.low:.2f} to {interval.high:.2f}")
 
@@ -472,7 +513,7 @@ with claims():
 # ## Summary
 #
 # - A private mean is a noisy clipped sum divided by a noisy count. Its noise has a scale of about
-#   $2\,\mathrm{hi}/(n\varepsilon)$.
+#   $2\,\mathrm{hi}/(n\varepsilon)$. With a public $n$ and replace neighbors, half of that is enough.
 # - Clipping harder gives less noise and more bias. Choose the bounds without looking at the private
 #   records.
 # - Publish a margin with every mean. Simulating the mechanism on released and public numbers gives
@@ -498,56 +539,50 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this function, which releases $s$ from three noisy numbers for one ε. With
-# `values = absences`, `hi = 15` and `epsilon = 1`, the median of many calls should be near 4.1.
-#
-# ```python
-# def private_spread(values, hi, epsilon, rng):
-#     x = np.clip(values[~np.isnan(values)], 0, hi)
-#     count = max(len(x) + rng.laplace(scale=...), 1)
-#     total = x.sum() + rng.laplace(scale=...)
-#     squares = (x**2).sum() + rng.laplace(scale=...)
-#     variance = ...
-#     return np.sqrt(max(variance, 0))
-# ```
-#
+# **2. Lab: a mean of scores.** Release the mean score of a class whose size is public, with the
+# bounds 0 and 100. The check replaces one student's score, and looks for outputs that give her away.
+# It tries classes of different sizes, and some gradebooks have typing mistakes.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def private_mean(scores, epsilon, rng):
+    mean = ...
+    scale = ...
+    return mean + rng.laplace(scale=scale)
+
+
+labs.check(private_mean)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Each number gets ε/3. How much can one student add to each? Check your scales by reasoning, because
-# too little noise would give the same median.
+# How far does the mean of `len(scores)` students move when one score changes from 0 to 100? What must
+# you do first, so that a 720 or a −999 can't move it farther?
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# The sensitivities are 1, `hi` and `hi**2`, and each scale is its sensitivity divided by ε/3. The
-# variance is `squares / count - (total / count) ** 2`. Noise can make it negative, which is why the
-# last line clamps it.
+# Clip every score at both ends, and then take the mean. One student moves it by at most $100/n$, so
+# the scale is $100/(n\varepsilon)$. The scale may use `len(scores)` only because the size is public.
+# Clipping the mean instead of the scores is not enough, since one 720 could still move it far.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def private_spread(values, hi, epsilon, rng):
-    x = np.clip(values[~np.isnan(values)], 0, hi)
-    count = max(len(x) + rng.laplace(scale=3 / epsilon), 1)
-    total = x.sum() + rng.laplace(scale=3 * hi / epsilon)
-    squares = (x**2).sum() + rng.laplace(scale=3 * hi**2 / epsilon)
-    variance = squares / count - (total / count) ** 2
-    return np.sqrt(max(variance, 0))
+def private_mean(scores, epsilon, rng):
+    mean = np.clip(scores, 0, 100).mean()
+    scale = 100 / (len(scores) * epsilon)
+    return mean + rng.laplace(scale=scale)
 
-
-spreads = [private_spread(absences, 15, 1, rng) for _ in range(2_000)]
-print(f"Median: {np.median(spreads):.1f}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
     assert sum_and_count(np.array([1, 3, 6, 20]), 10) == (20, 4)
-    assert abs(np.median(spreads) - clipped.std()) < 0.05
-    if real:
-        assert round(np.median(spreads), 1) == 4.1
+    assert labs.check(private_mean).passed
 
 # %% [markdown]
 # **3. Judge.** An analyst lowers the bound to 2, and gets a very short noise-aware interval from

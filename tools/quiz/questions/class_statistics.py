@@ -1,30 +1,8 @@
 """Numeric questions for *Class statistics*."""
 
-from math import exp, sqrt
+from math import sqrt
 
-from tools.quiz.numeric import Problem, numeric, signed, steps
-
-
-@numeric(5, decimals=1, epsilon=steps(0.3, 1.5, 0.1), second=range(1, 5), third=range(5, 10))
-def chance_of_the_best(epsilon: float, second: int, third: int) -> Problem:
-    def best(factor: float) -> float:
-        return 100 / (1 + exp(-factor * second) + exp(-factor * third))
-
-    return Problem(
-        f"Three public candidates have the utilities 0, {signed(-second)} and {signed(-third)}. "
-        "One student can move each utility up or down by at most 1. The exponential mechanism "
-        f"runs at ε = {epsilon:g}. What is the chance, in percent, that it chooses the best "
-        "candidate?",
-        (
-            best(epsilon / 2),
-            "The weights are exp(εu/2). Divide the best one's weight, 1, by the sum of all three.",
-        ),
-        [
-            (best(epsilon), "This leaves out the 2 in exp(εu/(2Δ))."),
-            (best(-epsilon / 2), "This drops the minus signs, and so favors the worst candidate."),
-            (100, "Always choosing the best candidate would not be private."),
-        ],
-    )
+from tools.quiz.numeric import Problem, numeric, steps
 
 
 @numeric(5, decimals=2, n=range(20, 121, 5), spread=range(10, 21), epsilon=steps(0.3, 1, 0.1))
@@ -44,5 +22,21 @@ def noise_aware_error(n: int, spread: int, epsilon: float) -> Problem:
             (sampling, "This is the sampling error alone."),
             (sqrt(2) * scale, "This is the noise alone."),
             (sampling + sqrt(2) * scale, "Variances add, but standard deviations don't."),
+        ],
+    )
+
+
+@numeric(5, decimals=2, low=range(6), hi=range(10, 21), over=range(5, 21), draw=range(3, 13))
+def mean_from_two_draws(low: int, hi: int, over: int, draw: int) -> Problem:
+    total = low + 6 + 8 + hi
+    return Problem(
+        f"Four students have {low}, 6, 8 and {hi + over} absences, and the public bounds are 0 and "
+        f"{hi}. Their mean is released from a noisy sum and a noisy count. The sum's draw is "
+        f"{draw}, and the count's is 1. What is published?",
+        ((total + draw) / 5, f"The clipped sum is {total}, so divide {total + draw} by 4 + 1."),
+        [
+            ((total + over + draw) / 5, "Each value must be clipped before it is added."),
+            ((total + draw) / 4, "This divides by the true count, and not by the noisy one."),
+            (total / 4, "This is the clipped mean, with no noise."),
         ],
     )
