@@ -20,7 +20,7 @@
 # Laplace noise can't be added to this answer, because there is no such topic as "fractions plus
 # 1.3". **How can we publish a choice privately, when adding noise to it makes no sense?**
 #
-# *About 75 minutes, with the exercises. You need [lesson 2](02_laplace.ipynb),
+# *About 90 minutes, with the exercises. You need [lesson 2](02_laplace.ipynb),
 # [lesson 3](03_grade_histogram.ipynb) and [lesson 4](04_composition.ipynb). Homework:
 # [assignment 3](../book/assignments.md#assignment-3).*
 
@@ -65,7 +65,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from diffprivlib.mechanisms import Exponential
-from dputil import datasets, plots
+from dputil import datasets, labs, plots
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -147,6 +147,15 @@ def chances(utility, epsilon, sensitivity=1):
 
 
 # %% [markdown]
+# To hold the lottery, pass the chances to `rng.choice` as `p`. It returns the position of one
+# candidate, counting from 0. Here are five announcements that the teacher might make.
+
+# %%
+rng = np.random.default_rng(6)
+for _ in range(5):
+    print(votes.index[rng.choice(3, p=chances(votes, epsilon=1))])
+
+# %% [markdown]
 # Now we make the comparison of lesson 2. How much does Zara's vote change the chance of each release?
 
 # %%
@@ -167,17 +176,26 @@ with claims():
 # %% [markdown]
 # Fractions wins 55% of the time with her vote and 42% without it, so hearing "fractions" tells her
 # classmates very little. The ratio of 1.29 is well inside the limit of $e^1$, or 2.72.
-#
-# > **Quick question.** Nobody voted for graphs. Why not take it off the list, and give its 12% to
-# > the topics that students want?
+
+# %% [markdown] question="unpopular-candidate"
+# > **Quick question.** In a private vote on three topics, nobody voted for graphs. Why not take it off the list of candidates?
+# >
+# > - (a) The list would then depend on the votes.
+# > - (b) The other chances would not add up to 1.
+# > - (c) It has no chance of being drawn anyway.
+# > - (d) The utility's sensitivity would rise to 2.
 #
 # <details><summary>Answer</summary>
 #
-# The list would then depend on the votes. Graphs would be possible if Zara voted for it, and
-# impossible if she didn't, so the release "graphs" would prove how she voted. No ε allows that.
+# **(a)** is right. Graphs would be possible if one student voted for it, and impossible if she didn't. Announcing it would prove how she voted.
+#
+# - Not (b). Dividing by the new total would make them add up to 1.
+# - Not (c). A utility of 0 gives a weight of 1, so it has a chance.
+# - Not (d). One student would still change each count by at most 1.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Why it is private
 #
 # > **Theorem: the exponential mechanism.** If the candidates are public, and no candidate's utility
@@ -204,42 +222,42 @@ with claims():
 #
 # </details>
 #
-# In our vote, that worst case can't happen. Adding a student never lowers a count, so a weight and
-# the total never move in opposite directions. Their changes partly cancel, and we can double the
-# exponent. Utilities that move together in this way are called **monotone**.
+# ## When the 2 can go
 #
-# > **Theorem: monotone utilities.** Suppose that the candidates are public, and that between any two
-# > neighbors, no utility rises while another falls. Then choosing with the weights
-# > $\exp(\varepsilon u/\Delta)$, without the 2, is ε-differentially private. For counts with
-# > add/remove neighbors, the weight is simply $\exp(\varepsilon \times \text{count})$.
+# The worst case needs one candidate to gain while others lose. But a new voter never lowers a count,
+# so a weight and the total can only rise together. Utilities that all move in the same direction are
+# called **monotone**, and for them we can double the exponent.
 #
-# To see why, take the direction in which utilities rise. The weight and the total are each multiplied
-# by something between 1 and $e^\varepsilon$, so their ratio changes by a factor between
-# $e^{-\varepsilon}$ and $e^\varepsilon$. In our function, dropping the 2 is the same as passing twice
-# the ε. We try it at a true ε of 1, without Zara and with two of the votes that she might cast.
+# > **Theorem: monotone utilities.** Suppose that the candidates are public, that the utility has
+# > sensitivity Δ, and that between any two neighbors, no utility rises while another falls. Then
+# > choosing with the weights $\exp(\varepsilon u/\Delta)$, without the 2, is ε-differentially private.
+# > For counts with add/remove neighbors, the weight is simply $\exp(\varepsilon \times \text{count})$.
+#
+# When the utilities rise, the weight and the total are each multiplied by something between 1 and
+# $e^\varepsilon$. Dividing one by the other leaves a factor between $e^{-\varepsilon}$ and
+# $e^\varepsilon$. We try these weights at ε = 1, first with Zara's vote for fractions, and then with
+# her vote moved to graphs.
 
 # %%
-worlds = {"without": [2, 2, 0], "fractions": [2, 3, 0], "graphs": [2, 2, 1]}
-counts = pd.DataFrame(worlds, index=votes.index)
-sharper = counts.apply(chances, epsilon=2 * 1)
-sharper.rename_axis(columns="Zara's vote").round(3)
+for counts in ([2, 3, 0], [2, 2, 1]):
+    weights = np.exp(counts)
+    print(counts, (weights / weights.sum()).round(3))
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(sharper.loc["fractions", "fractions"], 2) == 0.71
-    assert abs(np.log(sharper.div(sharper["without"], axis=0))).max(None) <= 1
-    moved = (
-        sharper.loc["graphs", "graphs"] / sharper.loc["graphs", "fractions"]
+    absent, fractions, graphs = (
+        chances(np.array(counts), 2)
+        for counts in ([2, 2, 0], [2, 3, 0], [2, 2, 1])
     )
-    assert round(moved, 1) == 4.4
+    assert round(fractions[1], 2) == 0.71
+    assert abs(np.log([fractions / absent, graphs / absent])).max() <= 1
+    assert round(graphs[2] / fractions[2], 1) == 4.4
 
 # %% [markdown]
-# With her vote, fractions now wins 71% of the time, up from 55%, for the same ε. Each of the last two
-# columns stays within a factor of 2.72 of the first, as the theorem says. But compare them with each
-# other: if Zara moves her vote from fractions to graphs, the chance of graphs rises from 0.035 to
-# 0.155, which is 4.4 times as much. Those two classes are replace neighbors, and there the shortcut
-# fails.
+# In the first line, fractions wins 71% of the time, up from 55% for the same ε. But the second line
+# shows the limit of this shortcut. Moving her vote raises the chance of graphs from 0.035 to 0.155,
+# which is 4.4 times as much, where ε = 1 allows only 2.72.
 #
 # > **Caution.** With replace neighbors, counts are not monotone, because a student who changes her
 # > vote lowers one count and raises another. Keep the 2 there, and wherever you are unsure.
@@ -251,8 +269,8 @@ with claims():
 #
 # One Open University course in OULAD offered 95 files to its students (Kuzilek and others, 2017).
 # Which file did the most students open? One student might open them all, so the 95 counts together
-# have sensitivity 95, and each would need Laplace noise of scale $95/\varepsilon$. But she changes
-# any *one* count by at most 1, and that is all that the exponential mechanism asks.
+# have sensitivity 95, and to publish them we would need Laplace noise of scale $95/\varepsilon$. But
+# she changes any *one* count by at most 1, and that is all that the exponential mechanism asks.
 
 # %%
 course = "code_module == 'AAA' and code_presentation == '2013J'"
@@ -281,19 +299,19 @@ for epsilon in epsilons:
 
 fig, ax = plt.subplots()
 ax.plot(found["choice"], "o-", label="exponential mechanism")
-ax.plot(found["counts"], "s-", label="largest noisy count")
+ax.plot(found["counts"], "s-", label="publishing all counts")
 plots.baseline(ax, 100)
 ax.set(xscale="log", xlabel="ε", ylabel="Names the best file (%)")
 ax.set_xticks([0.01, 0.1, 1, 10], ["0.01", "0.1", "1", "10"])
 fig.legend(loc="outside upper center", ncols=2, columnspacing=1)
 plt.show()
 print(f"At ε = 0.2, exponential mechanism: {found.loc[0.2, 'choice']:.0f}%")
-print(f"At ε = 0.2, largest noisy count: {found.loc[0.2, 'counts']:.0f}%")
+print(f"At ε = 0.2, publishing all counts: {found.loc[0.2, 'counts']:.0f}%")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert round(2 * (np.log(95) + 3)) == 15
+    assert round(2 * (np.log(95) + 3)) == 15 and 1800 < np.exp(7.5) < 1900
     assert round(2 * (np.log(95_000) + 3)) == 29
     if log.attrs["source"] == "real":
         assert len(files) == 95 and np.diff(np.sort(readers))[-1] == 32
@@ -301,25 +319,23 @@ with claims():
         assert found.loc[5, "counts"] < 90 < found.loc[10, "counts"]
 
 # %% [markdown]
-# **Figure 6.2.** How often each method names the best file. The exponential mechanism's chances are
-# exact, and the others come from 4,000 releases at each ε.
+# **Figure 6.2.** How often each method names the best file. The exponential mechanism keeps the 2,
+# and its chances are exact. The other line takes the largest noisy count, in 4,000 releases at each ε.
 #
-# The exponential mechanism needs only ε = 0.2, while the noisy counts need an ε near 10, which
-# gives almost no protection. The counts pay for 95 numbers that we never wanted. We pay for one name, and get
-# only that: to publish the winner's count too would be a second release, with its own ε.
+# The exponential mechanism needs only ε = 0.2, while the noisy counts need an ε near 10, which gives
+# almost no protection. The counts pay for 95 numbers that we never wanted. We pay for one name, and
+# get only that: to publish the winner's count too would be a second release, with its own ε. If the
+# noisy counts stay secret and only the largest one's name comes out, a scale of $2/\varepsilon$ is
+# enough for them. That method is called **report noisy max** (Dwork and Roth, 2014).
 #
-# A long list also costs surprisingly little accuracy. A candidate that is $t$ behind the best has
-# $e^{-\varepsilon t/(2\Delta)}$ times the best one's weight, so its probability is at most that. With
-# $K$ candidates, all those that are so far behind have at most $K$ times that probability together.
-# Setting this to $e^{-3}$, or 5%, shows that in 95% of releases the chosen utility is within
+# A long list costs surprisingly little accuracy. At ε = 1, a file that is 15 readers behind the best
+# has $e^{-7.5}$ times its weight, and so a chance below 1 in 1,800. Even 95 such files together have
+# only about 5%. The same steps for $K$ candidates show that in at least 95% of releases, the chosen
+# utility is within
 #
 # $$t = \frac{2\Delta}{\varepsilon}\,(\ln K + 3)$$
 #
-# of the best. At ε = 1 that is about 15 students for our 95 files, and only 29 for 95,000 files.
-#
-# Two close relatives do the same job. **Report noisy max** adds noise to each utility and releases
-# only the name of the largest (Dwork and Roth, 2014). **Permute-and-flip** visits the candidates in
-# random order, and tosses a coin at each to decide whether to stop (McKenna and Sheldon, 2020).
+# of the best. That gives about 15 readers for our 95 files, and only 29 for 95,000 files.
 #
 # ## The median is a choice too
 #
@@ -373,9 +389,8 @@ pd.DataFrame({"utility": u, "chance": chances(u, 2).round(2)}, index=six)
 # so the true median is released 70% of the time. Even 0 and 100 keep a small chance, as they must,
 # because they are the right answer for some other class.
 #
-# For a real class, the candidates are all the whole
-# numbers from 0 to 100. We try them on classes drawn from the math scores of 12,411 engineering
-# students (Delahoz-Dominguez and others, 2020).
+# For a real class, the candidates are all the whole numbers from 0 to 100. We try them on classes
+# drawn from the math scores of 12,411 engineering students (Delahoz-Dominguez and others, 2020).
 
 # %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: draw the chances for a typical class of 30
@@ -416,8 +431,8 @@ plots.slider(
 )
 
 # %% [markdown]
-# **Figure 6.4.** The chance of each release for 30 students. Each frame shows the class of median
-# error among 201. As ε grows, the probability gathers around the true median.
+# **Figure 6.4.** The chance of each release for 30 students. Each frame shows a typical class, whose
+# error is the middle one of 201. As ε grows, the probability gathers around the true median.
 
 # %% tags=["hide-input"]
 # @title Code: measure the average error at ε = 1, over 200 classes
@@ -452,33 +467,43 @@ with claims():
 # that is a few points off already has several students too many on one side. Ten students are too few
 # for that to work, because even the worst candidate is then only about five behind the best. With 100
 # students, the error is less than one point.
-#
-# > **Quick question.** With add/remove neighbors, could we drop the 2 for the median too?
+
+# %% [markdown] question="monotone-median"
+# > **Quick question.** A candidate median's utility is minus the larger of two counts: the students below it, and those above it. With add/remove neighbors, may the weights drop the 2?
+# >
+# > - (a) Yes, since the utility's sensitivity is just 1.
+# > - (b) No, since a new student can move the median.
+# > - (c) Yes, since a new student raises no utility.
+# > - (d) No, since these utilities are negative.
 #
 # <details><summary>Answer</summary>
 #
-# Yes. Adding a student never lowers the count on either side of a candidate, so no utility rises.
-# The utilities are monotone. We kept the 2 so that the same ε also covers replacing a student.
+# **(c)** is right. She never lowers a count, so the utilities are monotone. Keeping the 2 makes the same ε cover replacing her too.
+#
+# - Not (a). A small Δ is not enough. The utilities must also move in one direction.
+# - Not (b). The best candidate can change even when no utility rises, because some fall and others stay.
+# - Not (d). Their sign doesn't matter. What matters is the direction in which they change.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the teacher should announce
 #
 # Zara's classmates know that she voted, and want to know *how*. That is a question about replace
 # neighbors, so her teacher keeps the 2, and ε = 1 covers it. For a real release she uses
 # diffprivlib's `Exponential` (Holohan and others, 2019), leaves out `random_state`, and draws once.
-# We draw 10,000 times, to see that it agrees with our chances.
+# Here are three names that it might give her.
 
 # %%
 lottery = Exponential(
     epsilon=1, sensitivity=1, utility=votes.tolist(), random_state=6
 )
-drawn = votes.index[[lottery.randomise() for _ in range(10_000)]]
-print(drawn.value_counts(normalize=True).reindex(votes.index).round(2))
+print([votes.index[lottery.randomise()] for _ in range(3)])
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
+    drawn = votes.index[[lottery.randomise() for _ in range(10_000)]]
     assert np.allclose(
         [np.mean(drawn == t) for t in votes.index], parts, atol=0.02
     )
@@ -518,18 +543,54 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** A teacher wants a score that splits off the lowest quarter of the class. Such a score
-# has three times as many students above it as below it. Complete the function, for add/remove
-# neighbors. For `np.arange(41, 81)` and ε = 1, the likeliest release should be 51, with a chance of
-# 0.28.
+# **2. Lab: hold the lottery.** Write the exponential mechanism, with the 2, without calling
+# `chances`. It gets an array of utilities, and returns the position of the chosen candidate. The
+# check holds thousands of lotteries, some of them with thousands of votes.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def private_choice(utility, sensitivity, epsilon, rng):
+    weights = ...
+    return rng.choice(len(utility), p=...)
+
+
+labs.check(private_choice)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
 #
-# ```python
-# def quartile_chances(scores, epsilon):
-#     below = (scores[:, None] < np.arange(101)).sum(axis=0)
-#     above = (scores[:, None] > np.arange(101)).sum(axis=0)
-#     utility = -abs(...)
-#     return chances(utility, epsilon, sensitivity=...)
-# ```
+# The chances in `p` must add up to 1. And `np.exp(2500)` is too large for the computer, so what can
+# you subtract from every utility first?
+#
+# </details>
+#
+# <details><summary>Solution</summary>
+#
+# Subtract the highest utility, so that the best weight is 1 and no other is larger. Multiply by ε,
+# divide by $2\Delta$, and take `np.exp`. The chances are the weights divided by their total.
+#
+# </details>
+
+
+# %% tags=["hide-cell"]
+# @title Solution: the code
+def private_choice(utility, sensitivity, epsilon, rng):
+    behind = utility - utility.max()
+    weights = np.exp(epsilon * behind / (2 * sensitivity))
+    return rng.choice(len(utility), p=weights / weights.sum())
+
+
+# %% tags=["remove-cell"]
+# @title Check
+with claims():
+    assert labs.check(private_choice).passed
+    dates = chances(np.array([4, 3, 1]), 2)
+    assert np.allclose(dates, [0.705, 0.26, 0.035], atol=0.001)
+
+# %% [markdown]
+# **3. Design.** A teacher wants a score that splits off the lowest quarter of the class. Such a score
+# has three times as many students above it as below it. Make a utility from the counts `below` and
+# `above`. What is its Δ for add/remove neighbors, and may she drop the 2?
 #
 # <details><summary>Hint</summary>
 #
@@ -540,35 +601,13 @@ with claims():
 #
 # <details><summary>Solution</summary>
 #
-# The utility is `-abs(3 * below - above)`. A new student changes it by at most 3 if she is below the
+# One good utility is `-abs(3 * below - above)`. A new student changes it by at most 3 if she is below the
 # candidate, and by 1 if she is above, so Δ = 3. She can make one candidate better and another worse,
 # so the 2 must stay.
 #
 # </details>
-
-
-# %% tags=["hide-cell"]
-# @title Solution: the code
-def quartile_chances(scores, epsilon):
-    below = (scores[:, None] < np.arange(101)).sum(axis=0)
-    above = (scores[:, None] > np.arange(101)).sum(axis=0)
-    utility = -abs(3 * below - above)
-    return chances(utility, epsilon, sensitivity=3)
-
-
-quartile = quartile_chances(np.arange(41, 81), 1)
-print("Chances of 49 to 52:", quartile[49:53].round(2))
-
-# %% tags=["remove-cell"]
-# @title Check
-with claims():
-    assert quartile.argmax() == 51
-    assert abs(quartile.max() - 0.28) < 0.01
-    dates = chances(np.array([4, 3, 1]), 2)
-    assert np.allclose(dates, [0.705, 0.26, 0.035], atol=0.001)
-
-# %% [markdown]
-# **3. Judge.** A colleague releases a median by the exponential mechanism. To avoid silly answers, he
+#
+# **4. Judge.** A colleague releases a median by the exponential mechanism. To avoid silly answers, he
 # uses the scores that his students really earned as the candidates. "The utility still has
 # sensitivity 1," he says. Is his release private?
 #
@@ -596,8 +635,6 @@ with claims():
 #   differential privacy library. arXiv:1907.02444.
 # - Kuzilek, J., Hlosta, M. and Zdrahal, Z. (2017). Open University Learning Analytics dataset.
 #   *Scientific Data* 4, 170171.
-# - McKenna, R. and Sheldon, D. (2020). Permute-and-flip: a new mechanism for differentially private
-#   selection. *NeurIPS*.
 # - McSherry, F. and Talwar, K. (2007). Mechanism design via differential privacy. *FOCS*.
 # - Smith, A. (2011). Privacy-preserving statistical estimation with optimal convergence rates. *STOC*.
 #   — Quantiles by the exponential mechanism.
