@@ -97,7 +97,7 @@ plt.show()
 #
 # The privacy unit is one student. The list of who took the course hangs on the classroom door, so
 # the groups and their size, $n$ each, are public, as are the bounds of 0 and 100. Neighbors
-# *replace* one student's score. With a public count, a mean needs only one draw.
+# *replace* one student's score. As in lesson 5's lab, a mean then needs only one draw.
 
 
 # %%
@@ -112,8 +112,8 @@ def private_mean(scores, epsilon, rng):
 # > scale $b = 100/(n\varepsilon)$ to each group's mean is ε-differentially private for replacing one
 # > student's score. So is any test that uses only the noisy means and public numbers.
 #
-# A replaced score moves its group's mean by at most $100/n$, and leaves the other group alone. By
-# parallel composition each group can use the whole ε, and the test is post-processing.
+# A replaced score moves its group's mean by at most $100/n$, and leaves the other group alone. The
+# two means together therefore have Δ = $100/n$, and the test is post-processing.
 #
 # > **Caution.** These neighbors protect a student's score, and not which group she is in. If the
 # > groups themselves are sensitive, use add/remove neighbors and noisy counts, as in lesson 5.
@@ -202,17 +202,26 @@ with claims():
 # %% [markdown]
 # **Figure 23.2.** The p-value is the share of studies outside the dotted lines. A gap of 8 points is
 # rare in the world that the t-test imagines, but with the noise it happens half of the time.
-#
-# > **Quick question.** We have just imagined 200,000 studies. How much ε did that cost?
+
+# %% [markdown] question="cost-of-imagining"
+# > **Quick question.** To get a p-value for two means that were released at ε = 0.5, you imagine 100,000 studies, using a public standard deviation. How much more ε does that cost?
+# >
+# > - (a) 0.5 for each study, since each draws noise.
+# > - (b) None, since a p-value names no student.
+# > - (c) None, since no record is read again.
+# > - (d) 0.5 in all, since there is one p-value.
 #
 # <details><summary>Answer</summary>
 #
-# None. The simulation uses only $n$, ε, the bounds and a public value of $s$. Putting in the exact
-# $s$ of these 60 students would be different, because the p-value would then depend on their scores
-# in a way that no noise protects.
+# **(c)** is right. It is post-processing. Using the students' exact standard deviation would be different, because no noise protects that.
+#
+# - Not (a). Drawing noise costs nothing. It is reading the records that spends ε.
+# - Not (b). A number with no names can still leak. This one is safe because of what it is computed from.
+# - Not (d). A number that is computed from released and public values is free.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## How often is each test fooled?
 #
 # A test gives a **false positive** when it reports a gap that does not exist. With the limit of
@@ -282,10 +291,11 @@ with claims():
 #
 # > **Definition: power.** The chance that a test detects a gap that really exists.
 #
-# The usual aim is a power of 80%, and it needs a real gap of 2.8 standard errors. The reason is that
-# the measured gap must exceed 1.96 standard errors to give a p-value below 0.05. On a normal curve,
-# only 20% of the measurements fall more than 0.84 standard errors below the real gap, and
-# $1.96 + 0.84 = 2.8$.
+# The usual aim is a power of 80%. Suppose that the standard error is 1 point, so that the test needs
+# a measured gap above 1.96 points. If the real gap is exactly 1.96, half of the studies measure less,
+# and the power is only 50%. The real gap must be higher, and a table of the normal curve says by how
+# much: 80% of measurements are above a line 0.84 standard errors below the truth. **A power of 80%
+# therefore needs a real gap of 2.8 standard errors**, which is $1.96 + 0.84$.
 #
 # To plan a study, choose the smallest gap that would matter, and add students until the standard
 # error is small enough. Noor would give up her Saturdays for 5 points.
@@ -348,26 +358,36 @@ with claims():
 # Look at the left end of the curve for ε = 0.5. A correct test in the school's study would detect a
 # good course hardly more often than the 5% for a useless one. The study could not have answered its
 # question, and a minute of planning would have shown that before any ε was spent.
-#
-# > **Quick question.** The noise-aware test found no evidence for the course. Does that show that the
-# > course is useless?
+
+# %% [markdown] question="no-evidence"
+# > **Quick question.** A noise-aware test with a power of 7% finds no evidence that a course helps. What does that tell you about the course?
+# >
+# > - (a) Its effect is real, but too small to matter.
+# > - (b) Very little, as a good course would look the same.
+# > - (c) It has just a 7% chance of being a good course.
+# > - (d) It is useless, as the test allowed for the noise.
 #
 # <details><summary>Answer</summary>
 #
-# No. With so little power, the test nearly always finds nothing, whether the course works or not.
-# An interval says this more clearly: 8 points, with a margin of about $2 \times 13.7$.
+# **(b)** is right. With so little power, the test nearly always finds nothing, whether the course works or not.
+#
+# - Not (a). The study can't tell a large effect from none.
+# - Not (c). Power is the chance of detecting a real gap, and not the chance that there is one.
+# - Not (d). Counting the noise prevents false positives. It doesn't help the test to see a real gap.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## A study that is large enough
 #
-# The t-test, effect sizes and the analysis of variance are everyday tools of educational research
-# (Shimizu), and [`dputil.stats`](../book/api/stats.md) has a noise-aware version of each. It releases
-# each group's $s$ within the same ε, so it needs no guess, although that costs a little power. By
-# default it uses add/remove neighbors, which also hide who took the course.
+# Shimizu's study, which we met in lesson 3, names the t-test among the everyday tools of educational
+# research, and [`dputil.stats`](../book/api/stats.md) has a noise-aware version. It releases each
+# group's $s$ within the same ε, so it needs no guess, although that costs a little power. By default
+# it uses add/remove neighbors, which also hide who took the course.
 #
 # We try it on *Students Performance in Exams*, 1,000 **fictional** students made by Royce Kimmons,
-# of whom about a third took a preparation course. A real release leaves out `rng`.
+# of whom about a third took a preparation course. We pass ε = 1 and the bounds, and a real release
+# leaves out `rng`.
 
 # %%
 exams = datasets.load_exam_scores()
@@ -380,8 +400,7 @@ print(f"Gap: {gap.estimate:.1f} ({gap.low:.1f} to {gap.high:.1f})")
 
 # %% [markdown]
 # The p-value is tiny (`e-07` means "times $10^{-7}$"), so this gap is more than luck and noise.
-# Whether it is large enough to matter depends on how much
-# students differ from each other anyway.
+# Whether it is large enough to matter depends on how much students differ from each other anyway.
 #
 # > **Definition: effect size.** The gap between two groups, divided by the standard deviation within
 # > the groups. It is also called Cohen's *d*. An effect size of 0.2 is usually called small, and 0.5
@@ -406,6 +425,7 @@ print(f"Exact:    {exact.effect_size().estimate:.2f}")
 # An **analysis of variance** (ANOVA) asks whether several means lie farther apart than chance would
 # put them. It squares each mean's distance from their center, divides by that mean's variance, and
 # adds up the results. The means 60, 64 and 68, each with a variance of 4, give $(16 + 0 + 16)/4 = 8$.
+# For three means, chance alone gives more than 6 only one time in 20, so these differ.
 #
 # The noise-aware version counts the noise in each variance, and compares the total with those of
 # imagined studies, just as we did with the gap. Here we compare six levels of the parents'
@@ -442,8 +462,8 @@ with claims():
 
 # %% [markdown]
 # The six means differ too, and nearly every other draw of the noise gives the same two findings.
-# When the outcome is a category, such as pass or fail, `stats.chi_square` repairs the **χ² test** in
-# the same way, by adding noise to its imagined tables (Gaboardi and others, 2016).
+# To compare pass rates instead of means, `stats.chi_square` has a noise-aware **χ² test** (Gaboardi
+# and others, 2016).
 #
 # > **Caution.** Never run a private test again in the hope of a smaller p-value. Every run spends ε
 # > again, and with fresh noise some run will fall below 0.05 by chance. Our t-test and ANOVA together
@@ -454,7 +474,7 @@ with claims():
 # Nobody knows yet whether her course helps. A useless course would show a gap as large as the
 # report's half of the time, so the report is no reason to give up a job.
 #
-# To find out at the same ε = 0.5, the school needs about 270 students in each group, assigned at
+# To find out at the same ε = 0.5, the school needs 274 students in each group, assigned at
 # random, and one noise-aware test that it plans in advance. It will probably have to join with other
 # schools. Students who share a school tend to be alike, which these tests don't allow for, and
 # [elective 26, Regression](26_regression.ipynb) shows what to do then.
