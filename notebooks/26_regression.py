@@ -184,7 +184,7 @@ with claims():
 # > $x$, $y$, $x^2$ and $xy$ is ε-differentially private for adding or removing one pupil. So is any
 # > line computed from the noisy sums.
 #
-# A pupil's five terms add up to at most 5, so the five sums together have an $L_1$ sensitivity of
+# A pupil's five terms add up to at most 5, so the five sums together have an L1 sensitivity of
 # Δ = 5. The rest is the Laplace mechanism and post-processing.
 
 
@@ -198,17 +198,26 @@ def add_noise(sums, epsilon, rng, releases):
 # bottom $6 \times 2.25 - 6.25 = 7.25$, which gives a slope of 0.41. We chose tiny draws to keep the
 # example readable. At ε = 1 a typical draw is about 5, as large as the sums themselves, so five
 # pupils are far too few. The sums grow with every pupil, however, and the noise does not.
-#
-# > **Quick question.** To bring the scores between 0 and 1, why not divide them by the highest score
-# > in the records?
+
+# %% [markdown] question="highest-score"
+# > **Quick question.** A private regression needs scores between 0 and 1. Why not divide them by the highest score in the records?
+# >
+# > - (a) One pupil could then change every row.
+# > - (b) It is safe if the highest score stays secret.
+# > - (c) The slope would then be in the wrong units.
+# > - (d) Some scores could then lie above 1.
 #
 # <details><summary>Answer</summary>
 #
-# One new pupil with a higher score would then change everybody's row, and not only her own. The sums
-# could move by far more than 5. Subtracting the true mean fails for the same reason.
+# **(a)** is right. A new highest score rescales everybody, so the sums could move by far more than the noise allows for. Subtracting the true mean fails in the same way.
+#
+# - Not (b). Even an unpublished divisor changes the sums that are released.
+# - Not (c). Units can be changed back, and don't affect privacy.
+# - Not (d). They would all be at most 1. The trouble is where the divisor comes from.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Mina's five numbers
 #
 # Mina's experiment really took place. In Tennessee's Project STAR, the pupils of each school were put
@@ -276,6 +285,9 @@ print("Five numbers:", mina.round().astype(int))
 print(f"Slope: {350 * line(mina)[1]:.1f} points")
 
 # %% [markdown]
+# The second and fourth numbers are the same sum with different noise, because $x^2 = x$ when $x$ is 0
+# or 1. Both count the pupils in small classes.
+#
 # ## How sure can she be?
 #
 # Mina can't see the exact slope, so she needs a margin. Her thesis is about children in general, which
@@ -286,10 +298,10 @@ print(f"Slope: {350 * line(mina)[1]:.1f} points")
 #
 # $$\frac{s}{\sqrt{\sum x^2 - (\sum x)^2/n}},$$
 #
-# where $s$ is the standard deviation of the residuals. Mina takes $s = 50$ points, or $50/350$ on our
-# scale, as a public guess. A sixth noisy sum, of $y^2$, would let her estimate it, as assignment 9
-# does. If the noise has left nothing positive under the root, the release says nothing about the slope,
-# and the error is infinite.
+# where $s$ is the standard deviation of the residuals. Mina takes $s = 50$ points, or $50/350$ on
+# our scale, as a public guess. A sixth noisy sum, of $y^2$, would let her estimate it. Her root is
+# $\sqrt{1759 - 1763^2/5870} = 35$, so the standard error is $50/35 = 1.4$ points. If the noise leaves
+# nothing positive under the root, the release says nothing about the slope, and the error is infinite.
 
 
 # %%
@@ -387,10 +399,10 @@ with claims():
 # > such as schools, differ from each other. It allows the pupils of a group to be alike.
 #
 # Five totals can't show how schools differ, so this is where our method ends.
-# [`stats.regression`](../book/api/stats.md) in `dputil` also starts from noisy sums, but it is not the
-# same mechanism. It spends parts of ε on finding where most values lie and on a rough first line, which
-# let it use less noise. Another part measures the spread between schools. Its margin comes from a
-# formula, and not from a simulation. We compare the two on studies that each draw 79 whole schools.
+# [`stats.regression`](../book/api/stats.md) in `dputil` also starts from noisy sums, but it spends a
+# part of ε on measuring how schools differ. Another part chooses limits at which to clip extreme
+# residuals and predictors, because tighter limits need less noise. We compare the two methods on 500
+# studies that each draw 79 whole schools.
 
 # %% tags=["hide-input"]
 # @title Code: draw whole schools, and measure the coverage
@@ -434,28 +446,40 @@ with claims():
         assert by_school["margin"].idxmax() == "ours, ε = 1"
 
 # %% [markdown]
-# With no noise at all, our interval misses over one time in five, so this fault has nothing to do with
-# privacy. Clustering repairs nearly all of it. At ε = 1 our wide allowance for the noise hides much of
-# the fault, but a larger study or a larger ε would bring it back. The library's private interval is
-# shorter than ours, because it needs less noise, and it too falls a little short of 95%. With 500
-# studies, each rate is uncertain by 2 to 4 points.
+# Start with the top two rows. With no noise at all, our interval misses over one time in five, so
+# the fault has nothing to do with privacy. Clustering repairs it by widening the margin.
 #
-# > **Quick question.** We clustered by school. Does ε = 1 now protect a whole school?
+# At ε = 1, ours looks better only because its wide margin for the noise hides the fault, which a larger
+# study would bring back. The clustered interval is shorter, and still covers about as often, although
+# it too falls a little short of 95%.
+
+# %% [markdown] question="clustered-unit"
+# > **Quick question.** A regression has ε = 1 for one pupil, and its errors are clustered by school. What guarantee does a whole school of 70 pupils get?
+# >
+# > - (a) ε = 70, by group privacy.
+# > - (b) ε = 1, by parallel composition.
+# > - (c) ε = 1, as it is one cluster.
+# > - (d) ε = 1/70, as they share it.
 #
 # <details><summary>Answer</summary>
 #
-# No. Clustering changes the standard error, and not the privacy unit, which is still one pupil. For a
-# school of 70 pupils, group privacy gives only ε = 70.
+# **(a)** is right. Clustering changes the standard error, and not the privacy unit, which is still one pupil.
+#
+# - Not (b). That rule says what one pupil pays for releases about separate groups.
+# - Not (c). A cluster is a unit of sampling. The noise still hides only one pupil.
+# - Not (d). A larger group is harder to hide, so its ε is larger.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What goes in the thesis
 #
-# Five noisy numbers do give Mina her line, and a margin that is right for independent pupils. Since hers
+# Five noisy numbers do give Mina her line, and a margin that suits independent pupils. Since hers
 # come in schools, she should ask the office to spend its ε = 1 on the library's fit instead. The office
 # starts a ledger once, with `Ledger.start("<lasting folder>/star.json", 1.0)`, and then runs this
 # function. In its **schema**, the public description of the columns, a tuple gives bounds and a list
-# gives categories.
+# gives categories. The `rules` check that each pupil has one row, leave out unlisted schools and clip
+# the scores.
 
 
 # %%
@@ -474,8 +498,8 @@ def publish(records, path):
 # > school on it even if it has no pupils. The list's length affects the interval, so a list read from
 # > the records could reveal a school's only pupil.
 #
-# The `rules` check that each pupil has one row, leave out unlisted schools and clip the scores. We only
-# rehearse, with a temporary ledger. There is no seed, so your numbers will differ from ours.
+# That is why our list has 80 schools, although only 79 have pupils in these records. We only rehearse,
+# with a temporary ledger. There is no seed, so your numbers will differ from ours.
 
 # %% tags=["nbval-ignore-output"]
 path = Path(tempfile.mkdtemp()) / "star.json"
@@ -493,9 +517,9 @@ with claims():
 
 # %% [markdown]
 # In a typical run, small classes are ahead by about 8 points, with a margin of about 5. The margin
-# is itself noisy, and one run's can be much shorter or longer. The same
-# function can take further predictors, called **covariates**, and can give each school its own
-# intercept, called **school effects**. Both usually need more noise.
+# is itself noisy, and one run's can be much shorter or longer. Further predictors, called
+# **covariates**, go into the same schema. The function can also give each school its own intercept,
+# called **school effects**. Both usually need more noise.
 #
 # Mina's readers need to know the unit, the neighbors, what was public and the total ε. If each sentence
 # is true of her study, her methods section can say:

@@ -1,5 +1,7 @@
 """Numeric questions for *Regression*."""
 
+from statistics import stdev
+
 from tools.quiz.numeric import Problem, numeric, steps
 
 
@@ -29,32 +31,18 @@ def slope_from_noisy_sums(n: float, x: int, y: int, xx: int, xy: int) -> Problem
     )
 
 
-@numeric(
-    26,
-    decimals=3,
-    items=range(4, 13),
-    variance=steps(0.6, 1.6, 0.05),
-    covariance=steps(0.1, 0.45, 0.01),
-)
-def alpha_from_covariances(items: int, variance: float, covariance: float) -> Problem:
-    own, pairs = items * variance, items * (items - 1)
-    total, factor = own + pairs * covariance, items / (items - 1)
+@numeric(26, decimals=2, low=range(1, 7), middle=range(7, 12), high=range(12, 25))
+def clustered_error(low: int, middle: int, high: int) -> Problem:
+    gains = [low, middle, middle + 1, high]
+    spread = stdev(gains)
     return Problem(
-        f"A test has k = {items} items. In a private table of covariances, the items' variances "
-        f"have the mean {variance:g}, and the covariances between different items have the mean "
-        f"{covariance:g}. Cronbach's alpha is k/(k − 1) × (1 − S/T). S is the sum of the items' "
-        "variances, and T is the variance of the total score. What is alpha?",
-        (
-            factor * (1 - own / total),
-            f"S = {own:g}. T is the sum of the whole table: S + {pairs} × "
-            f"{covariance:g} = {total:g}.",
-        ),
+        f"In four schools of 100 pupils each, small classes gain {low}, {middle}, {middle + 1} and "
+        f"{high} points. These gains have a standard deviation of {spread:.3f}. What is the "
+        "clustered standard error of the mean gain?",
+        (spread / 2, "The sample is four schools, so divide by √4."),
         [
-            (
-                factor * (1 - own / (own + pairs * covariance / 2)),
-                "Each pair of items is in the table twice.",
-            ),
-            (1 - own / total, "This leaves out the factor k/(k − 1)."),
-            (covariance / variance, "This is roughly the correlation of two items, not alpha."),
+            (spread / 20, "This counts 400 independent pupils, but there are only four schools."),
+            (spread, "This is the spread of single schools, and not of their mean."),
+            (spread / 4, "Divide by the square root of the number of schools."),
         ],
     )
