@@ -15,9 +15,11 @@
 # Rosa, an invented student, has failed an exam and told nobody. Her teacher wants to publish the
 # median of his five students, but noise for the worst possible class would be as wide as the whole
 # scale. He therefore asks how far one student could move the median of *this* class, and sizes the
-# noise to that. The other four compare their scores, and work out that the median must be about 60.
-# The page says 83. If Rosa had scored near the middle, as she usually does, there would have been
-# almost no noise. They can see that she didn't, and they can guess in which direction.
+# noise to that.
+#
+# The other four compare their scores, and work out that the median must be about 60. The page says
+# 83. If Rosa had scored near the middle, there would have been almost no noise. So she scored far from
+# it, and nobody believes that she came first.
 #
 # The teacher's wish was reasonable, since real classes are seldom the worst case. **Can the noise fit
 # the data that we hold, without giving that data away?**
@@ -80,7 +82,7 @@ from scipy.stats import cauchy, laplace
 # them. If $n$ is even, we take the lower of the two middle scores.
 #
 # One replacement turns the class 0, 0, 100, 100, 100 into one whose median is 0, so the median has
-# sensitivity 100. Because this is a maximum over all classes, it is also called the **global
+# sensitivity 100, twice what lesson 6 found for removing a student. Because this is a maximum over all classes, it is also called the **global
 # sensitivity**. The teacher used something smaller.
 #
 # > **Definition: local sensitivity.** The most that one student can change the answer, starting from
@@ -141,18 +143,18 @@ for world, scale in [("passed", 1), ("failed", 40)]:
 # students. Then $A_0$ is the local sensitivity itself. For $A_1$, replace Rosa's 59 by a 0. The scores
 # 20 and 60, which were two places apart, now stand side by side, with a gap of 40.
 #
-# In the same way, $k$ replacements can bring together two scores that were $k + 1$ places apart. So
-# $A_k$ is the widest such pair that has the median between its ends, or at one end (Nissim and others,
-# 2007). We extend the sorted list with 0s and 100s, since a replaced student can take those scores:
-# …, 0, 20, 59, **60**, 61, 90, 100, …
+# In the same way, $k$ replacements can remove the $k$ scores that lie between two others. To find
+# $A_k$, slide a window of $k + 2$ scores along the sorted list, keeping the median inside it, and take
+# the widest gap between its two ends (Nissim and others, 2007). We extend the list with 0s and 100s,
+# since a replaced student can take those scores: …, 0, 20, 59, **60**, 61, 90, 100, …
 #
-# | $k$ | pairs, with the widest in bold | $A_k$ |
+# | $k$ | ends of each window, with the widest in bold | $A_k$ |
 # | --- | --- | --- |
 # | 0 | **(59, 60)**, **(60, 61)** | 1 |
 # | 1 | **(20, 60)**, (59, 61), (60, 90) | 40 |
 # | 2 | **(0, 60)**, (20, 61), (59, 90), (60, 100) | 60 |
 #
-# In code, the lower ends of the pairs stop at the median, and the upper ends start there.
+# In code, each window starts at some place `i`, and ends $k + 1$ places later.
 
 
 # %%
@@ -160,9 +162,9 @@ def widest(scores):
     n = len(scores)
     padded = np.array([0] * (n + 1) + sorted(scores) + [100] * (n + 1))
     middle = (n + 1) + (n - 1) // 2
-    lows, highs = padded[: middle + 1], padded[middle:]
-    pairs = [highs[: k + 2] - lows[-k - 2 :] for k in range(n + 1)]
-    return np.array([gaps.max() for gaps in pairs])
+    starts = [np.arange(middle - k - 1, middle + 1) for k in range(n + 1)]
+    gaps = [padded[i + k + 1] - padded[i] for k, i in enumerate(starts)]
+    return np.array([gap.max() for gap in gaps])
 
 
 # %%
@@ -196,17 +198,26 @@ print(f"passed: {smooth(passed, 1):.1f}, failed: {smooth(failed, 1):.1f}")
 # neighbor's $\Delta^*$ differs from ours by a factor of at most $e^{\varepsilon/2}$. That is because
 # any class $k$ steps from ours is at most $k + 1$ steps from the neighbor, where it is discounted just
 # once more.
-#
-# > **Quick question.** The teacher would like to print $\Delta^*$ beside the median, so that readers
-# > know the margin of error. May he?
+
+# %% [markdown] question="secret-scale"
+# > **Quick question.** A teacher sizes the noise in a median to its smooth sensitivity. May he print that number too, so that readers know the margin of error?
+# >
+# > - (a) No, since it is an exact fact about the class.
+# > - (b) Yes, since the scale of the noise is always public.
+# > - (c) No, since readers could then subtract the noise.
+# > - (d) Yes, since it changes slowly between neighbors.
 #
 # <details><summary>Answer</summary>
 #
-# No. It changes slowly, but it has no noise: 24.3 says that Rosa passed, and 40 that she failed. The
-# scale must stay secret, which makes an honest margin hard to give.
+# **(a)** is right. Neighbors can have different values, and no noise hides which one it is. The scale must stay secret.
+#
+# - Not (b). That holds for a scale that comes from public values. This one comes from the scores.
+# - Not (c). The scale doesn't tell them which noise was drawn.
+# - Not (d). Two exact numbers can be told apart however close they are.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## The noise needs heavy tails
 #
 # Between neighbors, the curve of the release can now both *slide* to another center and *stretch* to
@@ -286,7 +297,7 @@ with claims():
 # > Cauchy noise of scale $2\Delta^*/\varepsilon$ is ε-differentially private.
 #
 # Our two facts each use half of ε. The center slides by at most $\Delta^*$, which is $\varepsilon/2$
-# scales, and that changes a Cauchy density by a factor of at most $e^{\varepsilon/2}$. The scale
+# times the scale, and that changes a Cauchy density by a factor of at most $e^{\varepsilon/2}$. The scale
 # stretches by at most $e^{\varepsilon/2}$, which changes the density by at most that factor again. The
 # method is from Nissim and others (2007), who use more noise because their proof covers a whole family
 # of curves.
@@ -384,13 +395,6 @@ with claims():
 # > **Caution.** Don't publish with our Cauchy code. In a large class with many ties, $\Delta^*$ can be
 # > so tiny that the computer rounds the noise away. For a median, use lesson 6's library call.
 #
-# Two other methods follow the same rule. **Propose-test-release** fixes a bound on the local
-# sensitivity in advance. It tests, with noise, whether our data is many replacements away from breaking
-# that bound, and refuses to answer if not. The test can be wrong, so it needs a δ (Dwork and Lei, 2009).
-# **Sample-and-aggregate** computes any statistic in separate blocks of students, clips the answers and
-# releases their noisy mean. It needs no $A_k$, because one student can change only one block (Nissim
-# and others, 2007).
-#
 # ## Pay to choose the bounds
 #
 # The second repair is the one that you are most likely to need. The noise in a mean is sized to its
@@ -403,8 +407,9 @@ with claims():
 #
 # $$\left(\frac{\text{limit}}{\text{bound}}\right)^{3} \times e^{-\varepsilon \,\times\, \text{students clipped}}.$$
 #
-# Halving the bound multiplies the first factor by 8. The power 3 is our choice, and privacy doesn't
-# depend on it. We try ε = 2.
+# Without the first factor, the limit itself would always be the favorite, since it clips nobody. With
+# it, halving the bound earns a factor of 8, and each clipped student loses a factor of $e^\varepsilon$.
+# The power 3 is our choice, and privacy doesn't depend on it. We try ε = 2.
 
 # %%
 clicks = np.array([30, 60, 70, 90, 700])
@@ -494,19 +499,27 @@ with claims():
 # From about 150 students, the chosen bound removes most of the error that the loose limit causes. With
 # 30 it gains nothing, because so few students can't outweigh the public factor. The function then
 # nearly always falls back on the limit, and its ε is lost. As a rule it needs about $40/\varepsilon$
-# students, for the ε that you give it. A good public bound is best of all, because it costs nothing.
-#
-# > **Quick question.** The chosen bound sets the size of the noise, and it depends on the data. Why
-# > doesn't the attack on Rosa work here?
+# students, which is 160 for the 0.25 that we gave it. A good public bound is best of all, because it costs nothing.
+
+# %% [markdown] question="paid-for-bound"
+# > **Quick question.** A bound is chosen from the data by the exponential mechanism, and then sets the size of the noise in a mean. Why is that safe, when noise sized to the local sensitivity is not?
+# >
+# > - (a) One student can't affect which bound is drawn.
+# > - (b) The bound is above every student's value.
+# > - (c) The bound is never shown to the readers.
+# > - (d) The bound is itself a private release.
 #
 # <details><summary>Answer</summary>
 #
-# The attack would reveal the bound, and we could publish that anyway: it came from a private mechanism,
-# and we have paid for it. The teacher's scale was an exact fact about the class, which nothing had paid
-# for.
+# **(d)** is right. The noise may reveal the bound, but we have paid for it, and could publish it anyway.
+#
+# - Not (a). She can change its chances, by a factor that ε limits.
+# - Not (b). It often clips some students, and privacy doesn't depend on that.
+# - Not (c). The size of the noise can reveal a bound that is not shown.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the teacher should do
 #
 # The noise can fit the data, provided that its size is protected as carefully as the answer. Rosa's
@@ -541,9 +554,11 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Propose-test-release needs the fewest replacements that take the local sensitivity above
-# a proposed bound. Complete the function. For a bound of 40, it should give 2 for `passed` and 1 for
-# `failed`. What is the sensitivity of this number?
+# **2. Code.** A third repair, **propose-test-release**, proposes a bound on the local sensitivity. It
+# answers only if a noisy test finds the class many replacements away from breaking that bound, and it
+# needs a δ because the test can be wrong (Dwork and Lei, 2009). Complete this function, which finds the
+# fewest replacements that take the local sensitivity above the bound. For a bound of 40, it should give
+# 2 for `passed` and 1 for `failed`. What is the sensitivity of this number?
 #
 # ```python
 # def steps_to_unsafe(scores, bound):
@@ -608,4 +623,4 @@ with claims():
 # - Kuzilek, J., Hlosta, M. and Zdrahal, Z. (2017). Open University Learning Analytics dataset.
 #   *Scientific Data* 4, 170171.
 # - Nissim, K., Raskhodnikova, S. and Smith, A. (2007). Smooth sensitivity and sampling in private data
-#   analysis. *STOC*. — Local and smooth sensitivity, and sample-and-aggregate.
+#   analysis. *STOC*. — Local and smooth sensitivity.

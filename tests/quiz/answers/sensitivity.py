@@ -1,6 +1,6 @@
-import numpy as np
+import itertools
 
-from tests.quiz.answers.shared import scale_for
+import numpy as np
 
 
 def local_sensitivity_of_a_median(median, below, above):
@@ -10,5 +10,9 @@ def local_sensitivity_of_a_median(median, below, above):
     return np.abs(np.median(neighbors, axis=1) - np.median(scores)).max()
 
 
-def scale_for_blocks(blocks, size, hi, epsilon):
-    return scale_for(np.clip([10**6] + [0] * (blocks - 1), 0, hi).mean(), epsilon)
+def smooth_sensitivity(median, gap, epsilon):
+    # A replacement does the most when it takes a bound, or ties with the median.
+    scores = np.array([10, median - gap, median, median + 1, 80])
+    classes = np.array(list(itertools.product(*[(score, 0, median, 100) for score in scores])))
+    local = np.diff(np.sort(classes)[:, 1:4]).max(axis=1)
+    return (local * np.exp(-epsilon / 2 * (classes != scores).sum(axis=1))).max()

@@ -1,5 +1,7 @@
 """Numeric questions for *Sensitivity*."""
 
+from math import exp
+
 from tools.quiz.numeric import Problem, numeric, steps
 
 
@@ -23,33 +25,25 @@ def local_sensitivity_of_a_median(median: int, below: int, above: int) -> Proble
     )
 
 
-@numeric(
-    30,
-    decimals=2,
-    safe="up",
-    blocks=range(10, 61, 5),
-    size=range(10, 41, 5),
-    hi=range(20, 101, 10),
-    epsilon=steps(0.3, 1.5, 0.1),
-)
-def scale_for_blocks(blocks: int, size: int, hi: int, epsilon: float) -> Problem:
+@numeric(30, decimals=1, safe="up", median=range(50, 66), gap=range(2, 9), epsilon=steps(1, 2, 0.1))
+def smooth_sensitivity(median: int, gap: int, epsilon: float) -> Problem:
+    # The class is 10, median - gap, median, median + 1 and 80.
+    widest = [gap, median - 10, median, 70, 90, 100]
+
+    def largest(rate: float) -> float:
+        return max(exp(-rate * k) * value for k, value in enumerate(widest))
+
     return Problem(
-        f"Sample-and-aggregate puts {blocks * size:,} students into {blocks} separate blocks, "
-        f"by a separate random draw for each student. Each block's answer is clipped to the "
-        f"bounds 0 and {hi}. The mean of the answers gets Laplace noise at ε = {epsilon:g}, for "
-        "replace neighbors. What is the scale of the noise?",
+        "For a median of five scores, the largest local sensitivities within 0, 1, 2, 3, 4 and 5 "
+        f"replacements are {', '.join(map(str, widest))}. Each replacement is discounted by a "
+        f"factor of exp(−ε/2), with ε = {epsilon:g}. What is the smooth sensitivity?",
         (
-            hi / (blocks * epsilon),
-            f"One student can move one block's answer by {hi}, and so the "
-            f"mean by {hi}/{blocks}. Divide that by ε.",
+            largest(epsilon / 2),
+            "Multiply the value for k steps by exp(−kε/2), and take the largest.",
         ),
         [
-            (
-                hi / (blocks * size * epsilon),
-                "One student can move her block's whole answer, so "
-                "divide by the number of blocks, and not of students.",
-            ),
-            (hi / epsilon, "This is for the sum of the answers, and not for their mean."),
-            (hi / (size * epsilon), "This divides by the mean size of a block."),
+            (gap, "This is the local sensitivity, which ignores the nearby classes."),
+            (largest(epsilon), "This discounts each step by exp(−ε), which is too much."),
+            (100, "This is the global sensitivity, with no discount."),
         ],
     )
