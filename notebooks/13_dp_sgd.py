@@ -66,7 +66,7 @@ import dp_accounting as dpa
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, models, plots
+from dputil import datasets, labs, models, plots
 from dputil.budget import format_loss
 from dputil.datasets.catalog import LMS_ACTIVITY
 from dputil.drawing import Drawing, tint
@@ -100,9 +100,10 @@ pd.DataFrame(X, names, ["logins", "homework"]).assign(passed=y)
 # logarithm of the probability that the model gives to her true label. It is 0 for a perfect
 # prediction, and Mei's is $-\ln 0.5 = 0.693$. (It has nothing to do with the privacy loss.)
 #
-# Which way should the weights move? Try raising the first one by 0.01. Mei's sum becomes −0.04, her
-# probability 0.49, and her loss 0.713. The loss rose by 0.02, twice as much as the weight, so its
-# slope is 2. The same test on the second weight gives a slope of −1.5.
+# Which way should the weights move? Try raising the first one by 0.01. Mei's sum becomes
+# $0.01 \times (-4) = -0.04$, which the sigmoid turns into 0.49, and so her loss rises to 0.713. The
+# *slope* is the change in the loss divided by the change in the weight, $0.02/0.01 = 2$. The same
+# test on the second weight gives a slope of −1.5.
 #
 # > **Definition: gradient.** The list of a loss's slopes, one for each weight, written $g$. Moving
 # > the weights a little in the opposite direction lowers the loss.
@@ -119,6 +120,10 @@ def predict(theta, x):
 def gradient(theta, i):
     return (predict(theta, X[i]) - y[i]) * X[i]
 
+
+# %%
+slopes = [gradient(np.zeros(2), i) for i in range(5)]
+pd.DataFrame(slopes, names, ["first slope", "second slope"]) + 0  # no -0
 
 # %% [markdown]
 # Each student's gradient pulls the model her own way, so we follow their mean. The five gradients
@@ -154,8 +159,9 @@ with claims():
 # ## One private step
 #
 # The privacy unit is one student, with one row, and neighbors add or remove a student. The list of
-# features and all the settings are public. That includes $n$, which must be a planned size, such as
-# the number of places on the course, and not a count of the rows.
+# features and all the settings are public. That includes $n$, which is why we divided by 5 even
+# without Mei. It must be a planned size, such as the number of places on the course, and not a count
+# of the rows.
 #
 # The records reach the model only through the sum of the gradients, so that sum is what we protect.
 # **DP-SGD**, differentially private stochastic gradient descent (Abadi and others, 2016), makes
@@ -191,8 +197,9 @@ plt.show()
 # probability $\gamma$ (gamma), the **sampling rate**. Let $\gamma = 0.8$, and suppose that the coins
 # pick Ben, Chen and Mei.
 #
-# **Second, clip.** A gradient can be as long as a student is unusual, so the sum has no finite
-# sensitivity until we set a limit.
+# **Second, clip.** An unusual student can have a huge gradient, so the sum has no finite sensitivity
+# until we set a limit. We limit the gradient's length, or *norm*, which we measure as in lesson 4:
+# square the entries, add them, and take the root.
 #
 # > **Definition: clipping norm.** The greatest length, $C$, that one student's gradient may have. A
 # > longer gradient is shrunk to length $C$ and keeps its direction.
@@ -237,7 +244,7 @@ plt.show()
 # **Figure 13.2.** The five gradients as arrows. Whatever a record holds, its clipped arrow stays in
 # the circle, so one student moves the sum by at most $\Delta_2 = C$.
 #
-# **Third, add noise.** With the $L_2$ sensitivity known, we can use the Gaussian mechanism of
+# **Third, add noise.** With the L2 sensitivity known, we can use the Gaussian mechanism of
 # lesson 4.
 #
 # > **Definition: noise multiplier.** The number $z$ that says how large the noise is beside one
@@ -292,33 +299,42 @@ with claims():
 #
 # Mei is now hard to find, but a model of five students is mostly noise. More students will help,
 # because their gradients add up while the noise stays the same size.
-#
-# > **Quick question.** To save time, a friend adds up the gradients first and clips only the *sum*
-# > to length $C$. Why is the same noise no longer enough?
+
+# %% [markdown] question="clipping-the-sum"
+# > **Quick question.** To save time, a friend adds up a batch's gradients first, and clips only the sum to length C. Why is the same noise no longer enough?
+# >
+# > - (a) One student can now move the result by 2C.
+# > - (b) Each student now needs noise of her own.
+# > - (c) One student can now move the result without limit.
+# > - (d) The result can now be longer than C.
 #
 # <details><summary>Answer</summary>
 #
-# One student can now move the result by $2C$. Take $C = 1$, and let the other gradients add up to
-# (1, 0). A student with the gradient (−5, 0) makes the sum (−4, 0), which is clipped to (−1, 0).
+# **(a)** is right. Take C = 1, and let the others add up to (1, 0). A student with (−5, 0) makes the sum (−4, 0), which is clipped to (−1, 0).
+#
+# - Not (b). One draw for each entry can hide everyone, if its size matches the sensitivity.
+# - Not (c). The result always stays in a circle of radius C. She can at most move it to the opposite side.
+# - Not (d). It can't, because it was clipped. What matters is how far it moves between neighbors.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## The ε of a whole run
 #
-# > **Theorem: DP-SGD.** Take $T$ such steps, each with Poisson sampling at rate $\gamma$, clipping
-# > to length $C$, and fresh Gaussian noise with $\sigma = zC$. If the settings and the starting
-# > weights don't depend on the data, and the batches and noise stay secret, then the weights after
-# > all the steps are together (ε, δ)-differentially private for adding or removing one student. For
-# > a chosen δ, the value of ε depends only on $z$, $\gamma$ and $T$.
+# > **Theorem: DP-SGD.** Let each student have one row. Take $T$ steps, each with Poisson sampling at
+# > rate $\gamma$, clipping to length $C$, and fresh Gaussian noise with $\sigma = zC$. If the settings
+# > and the starting weights don't depend on the data, and the batches and noise stay secret, then the
+# > weights from all the steps are together (ε, δ)-differentially private for adding or removing one
+# > student. For a chosen δ, the value of ε depends only on $z$, $\gamma$ and $T$.
 #
 # Each noisy sum is a Gaussian mechanism, moving the weights is post-processing, and the steps
-# combine by composition. $C$ drops out because it scales the sensitivity and the noise alike. We
-# don't prove the formula for ε (Abadi and others, 2016), but we can compute it.
+# combine by composition. We don't prove the formula for ε (Abadi and others, 2016), but we can
+# compute it.
 #
 # Our real run will have $n = 384$ students and batches of 32 on average, so $\gamma = 1/12$. An
 # **epoch** is the number of steps that uses each student once on average, here 12, and 20 epochs
-# make $T = 240$. With $z$ near 1, a single Gaussian release already has an ε of about 5, so adding
-# up 240 of them is hopeless. Two facts rescue us.
+# make $T = 240$. Our $z$ is near 1, and noise as small as one student's effect hides her poorly.
+# Adding up 240 such steps gives a useless ε, but two facts rescue us.
 #
 # First, adding assumes that every step gives the strongest possible evidence about Mei. In truth the
 # noise makes some steps point toward her and others away, and they partly cancel. Second, she is
@@ -340,72 +356,99 @@ def run_epsilon(z, gamma, steps, delta=1e-5):
 epsilon = run_epsilon(z=1.012, gamma=1 / 12, steps=240)
 print("ε =", format_loss(epsilon, 1))  # rounded up
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Three bars for the epsilon of 240 steps with the same noise. Adding up the steps gives about 1,300. The accountant gives about 180 without sampling, and 8.8 with sampling, a bar almost too short to see."}}
-# @title Code: find the ε of 240 steps in three ways
+# %% tags=["hide-input"]
+# @title Code: find the ε of the same 240 steps in three ways
 totals = {
     # Adding up the steps adds their δ's too, so each gets a 240th.
-    "Add up the steps,\nno sampling": 240
-    * run_epsilon(1.012, 1, 1, delta=1e-5 / 240),
-    "Accountant,\nno sampling": models.dp_sgd_epsilon(
+    "Adding up, no sampling": 240 * run_epsilon(1.012, 1, 1, delta=1e-5 / 240),
+    "Accountant, no sampling": models.dp_sgd_epsilon(
         1.012, sampling_rate=1, steps=240, delta=1e-5
     ),
-    "Accountant,\nwith sampling": epsilon,
+    "Accountant, with sampling": epsilon,
 }
-fig, ax = plt.subplots(figsize=(5.6, 2.8))
-bars = ax.barh(list(totals), list(totals.values()), color=plots.BLUE)
-labels = [format_loss(v, 1 if v < 100 else 0) for v in totals.values()]
-ax.bar_label(bars, labels, padding=4)
-ax.set(xlabel="ε of the run, at δ = 0.00001", xlim=(0, 1600))
-ax.invert_yaxis()
-ax.grid(axis="y", visible=False)
-plt.show()
+for way, cost in totals.items():
+    print(f"{way}: ε = {format_loss(cost, 1 if cost < 100 else 0)}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
     added, unsampled, _ = totals.values()
     assert format_loss(epsilon, 1) == "8.8"
-    assert 5 < added / 240 < 5.5 and 6.5 < added / unsampled < 7.5
+    assert 6.5 < added / unsampled < 7.5
     assert 19.5 < unsampled / epsilon < 21.5
 
 # %% [markdown]
-# **Figure 13.4.** The same noise and the same 240 steps. Careful accounting divides ε by about 7,
-# and sampling divides it by about 20 more.
-#
+# With the very same noise, the first fact divides ε by about 7, and the second by about 20 more.
 # The accountant never saw a record, so you can plan a run before you open the data. We chose
 # $z = 1.012$ to reach 8.8, the ε of the study that we repeat next.
 #
-# > **Caution.** This ε holds only for Poisson sampling. Most training code *shuffles*
-# > the students and cuts the list into fixed batches, so everyone is used in every epoch. The safe
-# > calculation then claims no benefit from sampling, and the true ε can be far above the Poisson
-# > figure (Chua and others, 2024). Shuffling local reports, in
-# > [elective 29, Amplification](29_amplification.ipynb), is a different thing.
-#
-# > **Quick question.** You double $C$ and keep $z$. The noise doubles, so why doesn't ε fall?
+# > **Caution.** This ε holds only for Poisson sampling. Most training code *shuffles* the students
+# > and cuts the list into fixed batches, so everyone is used in every epoch. Its true ε can be far
+# > above the Poisson figure (Chua and others, 2024). The usual way to use the library
+# > TensorFlow Privacy has this trap, and others that [the reference](../book/api/models.md) lists.
+
+# %% [markdown] question="doubling-the-norm"
+# > **Quick question.** In DP-SGD you double the clipping norm C. You keep the noise multiplier z, the sampling rate, the number of steps and δ. What happens?
+# >
+# > - (a) The noise doubles, and ε stays the same.
+# > - (b) The noise doubles, and ε is halved.
+# > - (c) The noise and ε both stay the same.
+# > - (d) The noise stays the same, and ε doubles.
 #
 # <details><summary>Answer</summary>
 #
-# One student can now move the sum twice as far, so she is hidden exactly as well as before. Only the
-# ratio of noise to sensitivity matters, and that ratio is $z$.
+# **(a)** is right. The noise is σ = zC, so it grows with the sensitivity. ε depends on z and not on C.
+#
+# - Not (b). One student's influence doubles too, so she is hidden just as well as before.
+# - Not (c). z is the noise divided by C. A larger C at the same z means more noise.
+# - Not (d). The noise is zC, so it can't stay the same while z is fixed.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Shimizu's network
 #
-# A **neural network** stacks many weighted sums in layers. Each *unit* takes a weighted sum of the
-# layer before it and applies **ReLU**, a function that replaces a negative number with 0. A unit
-# with the weights (−1, 0) gives 4 for Mei and 0 for anyone who logs in often, which is how a network
-# can learn exceptions. At the end, **softmax**, the sigmoid's form for several labels, turns the
-# last sums into probabilities.
+# A **neural network** stacks weighted sums in *layers*. Each *unit* of a layer takes a weighted sum
+# of the layer before it, and applies **ReLU**, a function that replaces a negative number with 0.
+
+# %% tags=["hide-input"] mystnb={"image": {"alt": "A network with two features, one layer of two units, and one output. Mei's features are minus 4 and 3. The first unit has the weights minus 1 and 0, and gives 4. The second has the weights 1 and 1, and ReLU turns its sum of minus 1 into 0. The last sum is 2, which the sigmoid turns into 0.88."}}
+# @title Code: draw a small network
+sheet = Drawing(height=66)
+inputs = [
+    sheet.box(25, 6, "logins: −4", "secret", width=34),
+    sheet.box(75, 6, "homework: 3", "secret", width=34),
+]
+units = [
+    sheet.box(25, 31, "weights (−1, 0)\nsum 4\nReLU gives 4", width=38),
+    sheet.box(75, 31, "weights (1, 1)\nsum −1\nReLU gives 0", width=38),
+]
+last = sheet.box(50, 57, "weights (0.5, 1), sum 2\nsigmoid gives 0.88")
+for one in units:
+    for feature in inputs:
+        sheet.arrow(feature, one)
+    sheet.arrow(one, last)
+plt.show()
+
+# %% tags=["remove-cell"]
+# @title Check
+with claims():
+    layer = np.maximum(np.array([[-1, 0], [1, 1]]) @ X[4], 0)
+    assert layer.tolist() == [4, 0]
+    assert round(predict(np.array([0.5, 1]), layer), 2) == 0.88
+
+# %% [markdown]
+# **Figure 13.4.** Mei goes through a network with one layer of two units. The left unit gives 0 for
+# anyone who logs in often, so the network can use it to make an exception for her.
 #
-# Private training needs nothing new. A student's gradient is just a longer list, which TensorFlow
-# works out, and we clip the whole list to length $C$.
+# With more than two labels there is a last sum for each, and **softmax** takes the sigmoid's place:
+# it turns those sums into probabilities. Private training needs nothing new. A student's gradient
+# is just a longer list, with six slopes here, and we clip the whole list to length $C$.
 #
 # Shimizu trained a network to predict a low, middle or high grade from 16 attributes, such as
-# absences and raised hands (Amrieh and others, 2016). We use the paper's three layers and learning
-# rate on the file's 480 students, taking each row as one student. The paper gives no batch size,
-# $C$, $z$ or δ, so those are ours. [`DPSGDClassifier`](../book/api/models.md) in `dputil` runs the
-# loop of figure 13.1, with TensorFlow Privacy doing the clipping.
+# absences and raised hands (Amrieh and others, 2016). We use the paper's learning rate and its layers
+# of 32, 64 and 128 units, and take each of the file's 480 rows as one student. The paper gives no
+# batch size, $C$, $z$ or δ, so those are ours. [`DPSGDClassifier`](../book/api/models.md) in `dputil`
+# runs the loop of figure 13.1, with TensorFlow Privacy doing the clipping.
 
 # %%
 public = {"classes": ["L", "M", "H"], "n_students": 384, "batch_size": 32}
@@ -416,9 +459,9 @@ network = models.DPSGDClassifier(
 
 # %% [markdown]
 # We train on 384 students and hold out the rest, on ten random splits, both with DP-SGD and with
-# plain SGD, which has no clipping and no noise. Each ε below is the cost of *one* model on its
-# training students. It doesn't cover our repeats or the exact accuracies, which we show because
-# this data is already published.
+# plain SGD, which has no clipping and no noise. We continue past epoch 20 to see what more training
+# brings. Each ε is the cost of *one* model on its training students. It doesn't cover our repeats or
+# the exact accuracies, which we show because this data is already published.
 
 # %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: train both ways on ten splits, and score every epoch
@@ -527,11 +570,6 @@ with claims():
 # private network is still learning at epoch 20, so slower settings or one unlucky run could explain
 # the 0.57.
 #
-# If you use TensorFlow Privacy's Keras optimizers directly, several things can make ε untrue with no
-# error message. Keras's `fit` shuffles, its log holds exact statistics of the students, and the
-# setting `num_microbatches=1` clips a whole batch as one. The
-# [reference](../book/api/models.md) lists these traps under `import_tensorflow_privacy`.
-#
 # ## What the school should do
 #
 # Mei's school should fix its settings, compute ε, and train once with DP-SGD and no seed. Her
@@ -539,9 +577,9 @@ with claims():
 # a weak promise, since $e^{8.8}$ is over 6,000. A stronger one needs more noise, and so a smaller
 # model or more students.
 #
-# The school should also check accuracy for each group, in private. A method that stops one student
-# from shaping the model makes it hard for a rare group to shape it too (Bagdasaryan and others,
-# 2019), and students like Mei may be predicted badly.
+# The school should also check accuracy for each group, and not publish it. A method that stops one
+# student from shaping the model makes it hard for a rare group to shape it too (Bagdasaryan and
+# others, 2019), and students like Mei may be predicted badly.
 #
 # > **Caution.** Trying several settings and publishing the best model costs more than one run,
 # > because the records chose the winner (Papernot and Steinke, 2022). Choose settings on public or
@@ -554,7 +592,7 @@ with claims():
 # - DP-SGD samples a batch by coin tosses, clips each gradient to length $C$, and adds Gaussian noise
 #   with $\sigma = zC$ to the sum.
 # - An accountant finds ε from $z$, $\gamma$, $T$ and δ. Its answer is far below the sum of the
-# steps,   and holds only for the sampling that really ran.
+#   steps, and holds only for the sampling that really ran.
 #
 # ## Exercises
 #
@@ -577,47 +615,53 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this function, which finds the smallest whole $z$ that keeps a run within a
-# budget. For our 20 epochs, `least_noise(1, 1 / 12, 240)` should return 5.
-#
-# ```python
-# def least_noise(budget, gamma, steps):
-#     z = 1
-#     while ...:
-#         z = ...
-#     return z
-# ```
-#
+# **2. Lab: clip and add noise.** Write the part of DP-SGD that protects the students. `gradients` has
+# one row for each student in the batch, which may be empty. Return the noisy sum of the clipped rows.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def clip_and_noise(gradients, C, z, rng):
+    total = np.zeros(gradients.shape[1])
+    for g in gradients:
+        length = np.linalg.norm(g)
+        total += ...
+    return ...
+
+
+labs.check(clip_and_noise)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# More noise always lowers ε. Ask `run_epsilon` about each $z$ in turn.
+# Shrink a row only if it is longer than $C$. For the noise, `rng.normal(scale=..., size=...)` gives a
+# separate draw for each entry.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# Raise $z$ while the run's ε is above the budget. Going from ε = 8.8 to ε = 1 takes about five times
-# the noise. The search reads no records, so it costs no privacy.
+# Dividing by `max(1, length / C)` shrinks a long row, leaves a short one alone, and never divides
+# by 0. The sum then gets its noise once, with $\sigma = zC$. Each entry needs its own draw, or an
+# attacker could subtract one entry from another and remove it. Even an empty batch gets noise,
+# because an exact 0 would show that nobody was in it.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def least_noise(budget, gamma, steps):
-    z = 1
-    while run_epsilon(z, gamma, steps) > budget:
-        z = z + 1
-    return z
+def clip_and_noise(gradients, C, z, rng):
+    total = np.zeros(gradients.shape[1])
+    for g in gradients:
+        length = np.linalg.norm(g)
+        total += g / max(1, length / C)
+    return total + rng.normal(scale=z * C, size=len(total))
 
-
-enough = least_noise(1, 1 / 12, 240)
-print(enough)
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert enough == 5
+    assert labs.check(clip_and_noise).passed
     eli, fumi = clip(0.5 * np.array([6, 8]), 1), clip(np.array([-0.5, 0]), 1)
     assert np.allclose(-0.5 * (eli + fumi + [0.9, -1.8]) / 5, [-0.1, 0.1])
 
@@ -648,10 +692,10 @@ with claims():
 #   academic performance using ensemble methods. *International Journal of Database Theory and
 #   Application* 9(8).
 # - Bagdasaryan, E., Poursaeed, O. and Shmatikov, V. (2019). Differential privacy has disparate
-# impact   on model accuracy. *NeurIPS*.
+#   impact on model accuracy. *NeurIPS*.
 # - Chua, L., Ghazi, B., Kamath, P., Kumar, R., Manurangsi, P., Sinha, A. and Zhang, C. (2024). How
 #   private are DP-SGD implementations? *ICML*.
 # - Papernot, N. and Steinke, T. (2022). Hyperparameter tuning with Renyi differential privacy.
-# *ICLR*.
+#   *ICLR*.
 # - Shimizu, S. 教育データ分析への差分プライバシー適用に関する有用性の検討 [A study of the usefulness
 #   of applying differential privacy to educational data analysis]. — Section 3.4.

@@ -1,4 +1,5 @@
 import numpy as np
+from scipy import optimize, special
 
 from dputil.models.federated import student_gradients
 
@@ -12,3 +13,10 @@ def clipped_sum(x, y, short, clip):
 def noise_in_a_step(z, clip, n, rate):
     rng = np.random.default_rng(0)
     return rng.normal(0, z * clip, 20_000).std() / rng.binomial(n, rate, 20_000).mean()
+
+
+def one_gradient_step(x, total, weight, rate):
+    def loss(moved):
+        return -special.log_expit(total + (moved[0] - weight) * x)
+
+    return weight - rate * optimize.approx_fprime([weight], loss)[0]

@@ -1,6 +1,6 @@
 """Numeric questions for *Neural networks with DP-SGD*."""
 
-from math import hypot
+from math import exp, hypot
 
 from tools.quiz.numeric import Problem, numeric, steps
 
@@ -56,5 +56,34 @@ def noise_in_a_step(z: float, clip: float, n: int, rate: float) -> Problem:
             (z * clip, "This is the noise in the sum, before dividing."),
             (z / batch, "The noise is the multiplier times the clipping norm."),
             (z * clip / batch**0.5, "This adds noise for each student. The sum gets it only once."),
+        ],
+    )
+
+
+@numeric(
+    13,
+    decimals=2,
+    x=range(3, 10),
+    total=steps(0.5, 2, 0.5),
+    weight=steps(1, 3, 0.5),
+    rate=(0.2, 0.4, 0.5),
+)
+def one_gradient_step(x: int, total: float, weight: float, rate: float) -> Problem:
+    chance = 1 / (1 + exp(-total))
+    slope = (chance - 1) * x
+    return Problem(
+        f"A logistic regression's first weight is {weight:g}. A student who passed (y = 1) has the "
+        f"first feature {x}, and her weighted sum θ · x is {total:g}. You take one step of "
+        f"gradient descent on her loss alone, with the learning rate {rate:g} and no clipping or "
+        "noise. What is the new first weight?",
+        (
+            weight - rate * slope,
+            f"The sigmoid gives {chance:.4f}, so the slope is ({chance:.4f} − 1) × {x}. "
+            f"Subtracting {rate:g} times that raises the weight.",
+        ),
+        [
+            (weight + rate * slope, "This steps along the gradient, and so raises the loss."),
+            (weight - rate * slope / x, "The slope is the error times the feature."),
+            (weight - slope, f"This subtracts the whole slope, and not {rate:g} times it."),
         ],
     )
