@@ -16,13 +16,13 @@
 # its tutoring, it trains a model on those students alone, and shares the model with other
 # universities. The model holds no names and no mathematics scores.
 #
-# Amara, an invented student, was in the program and has told nobody. A recruiter types the details
-# from her job application into the model, and it predicts her final exam result with surprising
-# confidence. He concludes that it has seen her before, and so that she needed the program. Shimizu
-# warns of exactly this danger, but runs no attack. We will run one. **How much can an attacker find
-# out, and what does his success tell us about ε?**
+# Amara, an invented student, was in the program and has told nobody. A recruiter has her job
+# application, with her final exam result. He types her other details into the model, and it predicts
+# that very result with surprising confidence. He concludes that it has seen her before, and so that
+# she needed the program. Shimizu warns of exactly this danger, but runs no attack. We will run one.
+# **How much can an attacker find out, and what does his success tell us about ε?**
 #
-# *About 75 minutes, with the exercises. You need lessons [2](02_laplace.ipynb),
+# *About 90 minutes, with the exercises. You need lessons [2](02_laplace.ipynb),
 # [4](04_composition.ipynb) and [13](13_dp_sgd.ipynb). Homework:
 # [assignment 6](../book/assignments.md#assignment-6) and
 # [assignment 7](../book/assignments.md#assignment-7).*
@@ -67,7 +67,7 @@ prepare(EXTRA_PACKAGES)
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import audit, datasets, plots
+from dputil import audit, datasets, labs, plots
 from dputil.budget import format_loss
 from dputil.drawing import Drawing
 from dputil.models import DPSGDClassifier
@@ -123,9 +123,9 @@ for threshold in [0.5, 0.03, 0.005]:
 # At 0.5 he finds all three members, but also accuses one non-member, who is simply easy to predict.
 # A stricter threshold doesn't help, because that student has the lowest loss of all.
 #
-# Blind guessing accuses both groups equally often, so an attack shows a leak only when its TPR is
-# above its FPR. By Bayes' rule, an accusation multiplies the odds that Amara is a member by
-# TPR ÷ FPR, which is 3 in the first row.
+# Blind guessing accuses both groups equally often, so an attack shows a leak only when its two rates
+# differ. By Bayes' rule, an accusation multiplies the odds that Amara is a member by TPR ÷ FPR, which
+# is 3 in the first row.
 #
 # ## A model of struggling students
 #
@@ -135,10 +135,10 @@ for threshold in [0.5, 0.03, 0.005]:
 # matter: with non-members from another population, an attack could succeed just by telling the
 # populations apart.
 #
-# A network learns to predict each member's quartile in the final exam from other school scores and
-# family background. It trains for 250 epochs with no privacy. We repeat this eight times with new
-# coins, and accuse anyone whose true label gets a probability above one half, which is a loss below
-# 0.69.
+# A network learns to predict each member's level in the final exam, from 1 to 4, from other school
+# scores and family background. It trains for 250 epochs with no privacy. We repeat this eight times
+# with new coins, and accuse anyone whose true label gets a probability above one half, which is a
+# loss below 0.69.
 
 # %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: train eight models, and attack each one
@@ -211,10 +211,12 @@ plt.show()
 # and others, 2022).
 #
 # A better attacker asks whether a loss is low *for this student*. He trains **shadow models** of his
-# own, some with her record and some without, and sees which kind the shared model resembles (Shokri
-# and others, 2017). An easy student has a low loss in both kinds, and no longer misleads him. We
-# give this attacker the settings and all the records, but not the coins, and he trains 12 shadow
-# models.
+# own, some with her record and some without (Shokri and others, 2017). Suppose that Amara's loss is
+# near 0.1 in those that saw her, and near 2 in the others. Her 0.13 in the shared model then looks
+# like a member's. The easy student has about 0.01 in both kinds, so she no longer misleads him.
+#
+# We give this attacker the settings and all the records, but not the coins, and he trains 12 shadow
+# models. Then we make each attack just strict enough to accuse 1% of the non-members.
 
 
 # %% tags=["hide-input", "nbval-ignore-output"]
@@ -256,17 +258,26 @@ with claims():
 # The simple attack does no better than guessing, and a tester who stopped there would call the
 # model safe. On the very same models, the better attack finds more than one member in ten, so its
 # accusation multiplies the odds by more than 10. Stopping one attack says nothing about the next.
-#
-# > **Quick question.** Someone reports an attack that "finds 90% of the members". Why can't you tell
-# > yet whether the model leaks?
+
+# %% [markdown] question="rate-without-its-partner"
+# > **Quick question.** Someone reports an attack that “finds 90% of the members”. Why can't you tell yet whether the model leaks?
+# >
+# > - (a) The other 10% might be its false accusations.
+# > - (b) It might accuse 90% of the others too.
+# > - (c) It might have used no shadow models.
+# > - (d) A leak means finding every one of the members.
 #
 # <details><summary>Answer</summary>
 #
-# The FPR is missing. Accusing 90% of all students at random also finds 90% of the members, without
-# looking at the model.
+# **(b)** is right. Accusing 90% of all students at random finds 90% of the members, without looking at the model. You need the FPR.
+#
+# - Not (a). That 10% is the members whom it missed. False accusations are counted among the non-members.
+# - Not (c). Any attack can show a leak. Shadow models are just one way to make it stronger.
+# - Not (d). An attack that is sure about just a few members already harms them.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What ε allows
 #
 # Differential privacy limits every attack at once. Let $S$ be the set of all releases that would
@@ -286,10 +297,10 @@ with claims():
 # > The rates are his probabilities of accusing her with her record and without it, when the other
 # > records stay the same (Kairouz and others, 2015).
 #
-# The second line is the definition again, for the releases that would *not* make him accuse her. It
-# is the stricter one when the FPR is large. Both hold for each student, and because our coins are
-# separate, they also hold for the averages that we measure. At an FPR of 1%, the first line gives
-# these limits.
+# The second line is the definition again, for the releases that would *not* make him accuse her. An
+# attack that clears 56% of the non-members but only 1% of the members almost proves who was *not*
+# there, and needs $e^\varepsilon$ to be about 56 or more. Both lines hold for each student, and so
+# for our averages over students. At an FPR of 1%, the first line gives these limits.
 
 # %%
 for epsilon in [0.5, 1, 2, 4, 8.8]:
@@ -350,8 +361,9 @@ with claims():
         assert private_accuracy < np.bincount(y).max() / len(y) + 0.08
 
 # %% [markdown]
-# **Figure 14.3.** The shadow attack at every threshold, over eight models of each kind. No attack on
-# a model with ε = 1 can enter the shaded region, except by the luck of a small sample.
+# **Figure 14.3.** The shadow attack on eight models of each kind. Each point of a curve is one
+# threshold, with the strictest on the left. No attack on a model with ε = 1 can enter the shaded
+# region, except by the luck of a small sample.
 #
 # Both attacks are now close to guessing. Held-out accuracy did not fall, because memorizing never
 # helped with new students, although neither model is much better than always guessing the most
@@ -359,13 +371,13 @@ with claims():
 #
 # ## From an attack to an audit
 #
-# Look again at the solid curve. It lies where no model with ε = 1 can be, so if anyone claimed that
-# ε for the first model, our attack would expose him. Solving the theorem's first line for ε turns
+# Look again at the upper curve. It lies where no model with ε = 1 can be, so if anyone claimed that
+# ε for the plain model, our attack would expose him. Solving the theorem's first line for ε turns
 # any attack into a test:
 #
 # $$\varepsilon \ge \ln \frac{\mathrm{TPR} - \delta}{\mathrm{FPR}} .$$
 #
-# With a tiny δ, a TPR of 16% at an FPR of 1% gives $\ln 16$, so ε would be at least 2.7. The same
+# With a tiny δ, a TPR of 16% at an FPR of 1% gives $\ln 16$, which we round down to 2.7. The same
 # reasoning tests any mechanism, on whichever neighbors its claim is about.
 #
 # > **Definition: audit.** Attacking a mechanism on purpose, usually by running it many times on two
@@ -405,13 +417,16 @@ print(f"Accused in {false_hits} of 1,000 runs without her")
 
 
 # %%
-def lower_bound(hits, false_hits, runs):
+def cautious_rates(hits, false_hits, runs):
     tpr = binomtest(hits, runs).proportion_ci().low
     fpr = binomtest(false_hits, runs).proportion_ci().high
-    return np.log(max(tpr / fpr, 1))
+    return tpr, fpr
 
 
-bound = lower_bound(hits, false_hits, 1_000)
+# %%
+tpr, fpr = cautious_rates(hits, false_hits, 1_000)
+bound = np.log(tpr / fpr)
+print(f"Cautious TPR {tpr:.3f} and FPR {fpr:.3f}")
 print("ε is at least", format_loss(bound, 2, limit=True))  # rounded down
 
 # %% [markdown]
@@ -446,7 +461,8 @@ for name, (scale, rarely, look) in suspects.items():
         noise = dice.laplace(scale=scale, size=(40, 2, runs))
         noise[dice.random(noise.shape) < rarely] = 0
         accused = (noise + [[11], [10]] > 11).sum(axis=2)
-        bounds[name].append([lower_bound(*pair, runs) for pair in accused])
+        ends = np.array([cautious_rates(*pair, runs) for pair in accused])
+        bounds[name].append(np.log(np.maximum(ends[:, 0] / ends[:, 1], 1)))
     plots.band(ax, lengths, bounds[name], name, **look)
 plots.baseline(ax, 0.5, "claimed ε")
 ax.set(xscale="log", xlabel="Runs on each neighbor", ylabel="ε is at least")
@@ -474,17 +490,26 @@ with claims():
 # number of runs. **An audit can refute a claim, but it can never prove one.** A proof shows that an
 # algorithm's ε is at most some number, and an audit looks for mistakes in the proof and the code.
 # [Elective 31, Auditing](31_auditing.ipynb) tries it on harder bugs.
-#
-# > **Quick question.** Two mechanisms claim ε = 1. Audits give lower bounds of 0.4 for the first and
-# > 1.6 for the second. Why can't you say that the first is the more private?
+
+# %% [markdown] question="comparing-two-audits"
+# > **Quick question.** Two mechanisms claim ε = 1. Audits give lower bounds of 0.4 for the first and 1.6 for the second. Why can't you say that the first is the more private?
+# >
+# > - (a) A smaller bound means a weaker promise.
+# > - (b) Both have ε = 1, whatever the audits found.
+# > - (c) Its claim is false too, because 0.4 is not equal to 1.
+# > - (d) A better attack might show a far larger ε for it.
 #
 # <details><summary>Answer</summary>
 #
-# Its true ε could be 0.5 or 100, because a better attack may exist. We have learned that the second
-# claim is false, and only that this attack did not refute the first.
+# **(d)** is right. Its true ε could be 0.5 or 100. We have learned that the second claim is false, and only that this attack did not refute the first.
+#
+# - Not (a). A smaller ε is a stronger promise, but a lower bound is no promise at all.
+# - Not (b). A claim can be false, and a lower bound of 1.6 refutes the second one.
+# - Not (c). A lower bound refutes a claim only when it is above the claim.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the recruiter can learn
 #
 # Against the plain model, a recruiter as well informed as our second attacker can multiply his odds
@@ -501,8 +526,8 @@ with claims():
 #
 # - When a data set is chosen by something sensitive, membership itself is the secret. Judge an
 #   attack on it by the TPR at a low FPR.
-# - Differential privacy limits every attack: the TPR is at most $e^\varepsilon$ times the FPR, plus
-# δ.
+# - Differential privacy limits every attack: the TPR is at most $e^\varepsilon$ times the FPR,
+#   plus δ.
 # - The same inequality turns an attack into an audit. A lower bound above the claim refutes it, and
 #   one below the claim proves nothing.
 #
@@ -525,49 +550,53 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this audit of [randomized response](07_randomized_response.ipynb), which
-# should report the true answer with probability 0.73 at ε = 1. The neighbors are a true yes and a
-# true no, and the attack accuses anyone who reports yes. With 10,000 runs, expect a bound a little
-# below 1 for `keep = 0.73`, and above 2 for `keep = 0.9`.
-#
-# ```python
-# def audit_survey(keep, runs, rng):
-#     hits = np.sum(rng.random(runs) < ...)
-#     false_hits = np.sum(rng.random(runs) < ...)
-#     return lower_bound(hits, false_hits, runs)
-# ```
-#
+# **2. Lab: score an attack.** The attack accuses every student whose loss is below the threshold, and
+# `is_member` holds `True` or `False` for each. Return its TPR, its FPR, and the smallest ε that
+# *both* lines of the theorem allow. Take δ = 0, and ignore luck.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def score_attack(losses, is_member, threshold):
+    accused = losses < threshold
+    tpr = ...
+    fpr = ...
+    epsilon = ...
+    return tpr, fpr, epsilon
+
+
+labs.check(score_attack)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# How often is yes reported when the truth is yes, and how often when it is no?
+# `accused[is_member]` keeps the members, and `~is_member` marks the others. Each line of the theorem
+# says that $e^\varepsilon$ is at least some ratio.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# The TPR is `keep`, and the FPR is `1 - keep`. The true ε is $\ln(0.73/0.27)$, just under 1, in the
-# first case, and $\ln 9$, about 2.2, in the second. The bounds come close because no better attack
-# exists here.
+# Each rate is a share of its own group. The first line needs $e^\varepsilon$ to be at least TPR/FPR,
+# and the second needs at least (1 − FPR)/(1 − TPR). Both must hold, so the larger ratio decides. A
+# strict threshold gives evidence about who is in, and a loose one about who is out.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def audit_survey(keep, runs, rng):
-    hits = np.sum(rng.random(runs) < keep)
-    false_hits = np.sum(rng.random(runs) < 1 - keep)
-    return lower_bound(hits, false_hits, runs)
+def score_attack(losses, is_member, threshold):
+    accused = losses < threshold
+    tpr = accused[is_member].mean()
+    fpr = accused[~is_member].mean()
+    epsilon = np.log(max(tpr / fpr, (1 - fpr) / (1 - tpr)))
+    return tpr, fpr, epsilon
 
-
-surveys = {keep: audit_survey(keep, 10_000, dice) for keep in (0.73, 0.9)}
-for keep, found in surveys.items():
-    print(f"keep {keep}: ε ≥ {format_loss(found, 2, limit=True)}")
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert 0.85 < surveys[0.73] < 1 and 2 < surveys[0.9] < np.log(9)
+    assert labs.check(score_attack).passed
     assert np.ceil(5 * np.exp(2)) == 37 and 2.4 < np.log(12) < 2.5
 
 # %% [markdown]
@@ -593,9 +622,9 @@ with claims():
 # ## References
 #
 # - Carlini, N., Chien, S., Nasr, M., Song, S., Terzis, A. and Tramèr, F. (2022). Membership
-# inference   attacks from first principles. *IEEE Symposium on Security and Privacy*.
+#   inference attacks from first principles. *IEEE Symposium on Security and Privacy*.
 # - Delahoz-Dominguez, E., Zuluaga, R. and Fontalvo-Herrera, T. (2020). Dataset of academic
-# performance   evolution for engineering students. *Data in Brief* 30.
+#   performance evolution for engineering students. *Data in Brief* 30.
 # - Kairouz, P., Oh, S. and Viswanath, P. (2015). The composition theorem for differential privacy.
 #   *ICML*.
 # - Shimizu, S. 教育データ分析への差分プライバシー適用に関する有用性の検討 [A study of the usefulness

@@ -1,6 +1,6 @@
 """Numeric questions for *Membership inference*."""
 
-from math import exp
+from math import exp, log
 
 from tools.quiz.numeric import Problem, numeric, steps
 
@@ -51,6 +51,24 @@ def right_accusations(members: int, others: int, tpr: int, fpr: int) -> Problem:
             (
                 100 * tpr / (tpr + fpr),
                 "This assumes that there are as many members as non-members.",
+            ),
+        ],
+    )
+
+
+@numeric(14, decimals=2, safe="down", tpr=range(15, 61), fpr=steps(0.5, 5, 0.5))
+def epsilon_from_an_attack(tpr: int, fpr: float) -> Problem:
+    return Problem(
+        f"In a very large test, a membership attack has a true-positive rate of {tpr}% at a "
+        f"false-positive rate of {fpr:g}%. Take δ = 0, and ignore luck. What lower bound on ε does "
+        "this give?",
+        (log(tpr / fpr), f"TPR is at most exp(ε) × FPR, so ε is at least ln({tpr}/{fpr:g})."),
+        [
+            (tpr / fpr, "This is the ratio. ε is its natural logarithm."),
+            (log(tpr / fpr, 10), "Use the natural logarithm, and not the one with base 10."),
+            (
+                log((100 - fpr) / (100 - tpr)),
+                "The students who are not accused give this bound, but the accused give more.",
             ),
         ],
     )
