@@ -17,16 +17,15 @@
 # response at ε = 5, so his phone will send the truth more than 99 times in 100. When he complains, the
 # office replies that the promise holds, because his report will be lost in a crowd.
 #
-# An exact total can expose one student in a crowd of any size, and yet the office may be right.
-# **When does a crowd
-# make ε smaller, and whom must Emeka trust for that?**
+# That sounds like the mistake of lesson 1, where large groups protected nobody, and yet the office
+# may be right. **When does a crowd make ε smaller, and whom must Emeka trust for that?**
 #
-# *About 75 minutes, with the exercises. You need lessons [7](07_randomized_response.ipynb) and
-# [13](13_dp_sgd.ipynb), and the first section of [elective 28](28_accounting.ipynb).*
+# *About 90 minutes, with the exercises. You need lessons [4](04_composition.ipynb),
+# [7](07_randomized_response.ipynb) and [13](13_dp_sgd.ipynb).*
 
 # %% tags=["setup", "hide-cell"]
 # @title Set-up: run this cell first
-EXTRA_PACKAGES = ["dp-accounting"]
+EXTRA_PACKAGES = []
 REPOSITORY = ""
 
 import importlib.util
@@ -64,7 +63,6 @@ prepare(EXTRA_PACKAGES)
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dp_accounting.pld import privacy_loss_distribution as pld
 from dputil import datasets
 from dputil.budget import format_loss
 from dputil.drawing import Drawing
@@ -148,9 +146,11 @@ plt.show()
 # $e^{-\varepsilon_0}$ and $e^{\varepsilon_0}$, so it does the same on average over those samples.
 #
 # Together, $P/Q$ is at most $1 - \gamma + \gamma e^{\varepsilon_0}$, which is the theorem's
-# $e^\varepsilon$, and at least $1 - \gamma + \gamma e^{-\varepsilon_0}$. The product of these two
-# limits is $1 + \gamma(1-\gamma)(e^{\varepsilon_0} - 1)^2/e^{\varepsilon_0}$, which is at least 1. The
-# lower limit is therefore at least $e^{-\varepsilon}$, which covers the other direction.
+# $e^\varepsilon$, and at least $1 - \gamma + \gamma e^{-\varepsilon_0}$. We still need this lower
+# limit to be at least $e^{-\varepsilon}$, which means that the two limits multiply to at least 1.
+# Their product is
+# $(1-\gamma)^2 + \gamma^2 + \gamma(1-\gamma)(e^{\varepsilon_0} + e^{-\varepsilon_0})$. A positive
+# number plus its inverse is at least 2, so this is at least $(1 - \gamma + \gamma)^2 = 1$.
 #
 # </details>
 #
@@ -167,14 +167,8 @@ for epsilon_0 in [0.1, 1, 5]:
     print(f"ε₀ = {epsilon_0}: ε =", format_loss(amplified(epsilon_0, 0.1), 3))
 
 # %% [markdown]
-# A small $\varepsilon_0$ is multiplied by about γ, but a large one falls much less. Google's
-# dp-accounting library agrees with the middle line, for a count with whole-number Laplace noise.
-
-# %%
-sampled = pld.from_discrete_laplace_mechanism(1.0, sampling_prob=0.1)
-print("ε =", format_loss(sampled.get_epsilon_for_delta(1e-12), 3))
-
-# %% [markdown]
+# A small $\varepsilon_0$ is multiplied by about γ, but a large one falls much less.
+#
 # This looks like accuracy for free, since a sample lets us reach the same ε with less noise. We try it
 # on 20,000 students of OULAD, and count those who withdrew (Kuzilek and others, 2017). For each γ we
 # use the largest $\varepsilon_0$ that gives ε = 1, and divide the noisy count by γ. Which rate do you
@@ -209,7 +203,6 @@ sampling.round(1)
 # @title Check
 with claims():
     assert np.isclose(amplified(np.log(3), 0.5), np.log(2))
-    assert abs(sampled.get_epsilon_for_delta(1e-12) - amplified(1, 0.1)) < 1e-3
     assert np.allclose(amplified(allowed, rates), 1)
     assert sampling["RMSE"][0.5] > 20 * sampling["RMSE"][1]
     assert sampling["RMSE"].is_monotonic_increasing
@@ -219,18 +212,26 @@ with claims():
 # Using everyone wins easily. By chance, a sample holds too many or too few of the students who
 # withdrew, and that error is far larger than the noise that we saved. Amplification by sampling is
 # useful when you would sample anyway, as DP-SGD does to make its steps fast.
-#
-# > **Quick question.** The office invites a random tenth of the students to its survey. Why can't it
-# > promise Emeka the amplified ε against his roommate, who saw the invitation?
+
+# %% [markdown] question="seen-invitation"
+# > **Quick question.** An office invites each student to its survey with probability 0.1, and adds noise to the result. Why can't it promise Emeka the amplified ε against his roommate, who saw the invitation?
+# >
+# > - (a) Seeing the invitation lets the roommate remove the noise.
+# > - (b) The gain came from the chance that he was left out.
+# > - (c) A probability of 0.1 is too small to amplify anything.
+# > - (d) The invitation is a second release, which doubles his ε.
 #
 # <details><summary>Answer</summary>
 #
-# The gain comes from the chance that Emeka was left out, and the roommate knows that he wasn't. Against
-# anyone who knows the sample, only $\varepsilon_0$ holds. Publishing the sample's exact size breaks
-# the theorem too.
+# **(b)** is right. The roommate knows that he wasn't. Against anyone who knows the sample, only the noise protects him.
+#
+# - Not (a). The noise is still secret, so its own ε₀ still holds.
+# - Not (c). A smaller rate amplifies more, as long as the sample is secret.
+# - Not (d). An invitation doesn't depend on his answer. It removes the gain, and adds no cost beyond ε₀.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## A secret order
 #
 # Sampling can't be the office's answer, because it asked everyone. Its app sends each report to a
@@ -243,10 +244,14 @@ with claims():
 # is public. Mixed reports of yes and no tell the server just one thing: how many say yes. Emeka's
 # report is only a part of that total, so **the other students' coins become noise that hides him**.
 #
-# Start with a crowd of two. Emeka and Ben each tell the truth with probability $p = 3/4$, and Ben's
-# true answer is no. If Emeka's is yes, both report yes with probability
-# $\frac34 \cdot \frac14 = \frac{3}{16}$. NumPy's `convolve` fills in the rest, by adding up all the ways
-# to reach each total. It gives $P$ for the world where Emeka's answer is yes, and $Q$ for no.
+# Start with a crowd of two, who each tell the truth with probability 3/4. Ben's true answer is no, so
+# he adds 0 to the total with probability 3/4, and 1 with probability 1/4. If Emeka's is yes, the
+# total is 2 with probability $\frac34 \cdot \frac14 = \frac{3}{16}$. It is 1 if both tell the truth or
+# both don't, which has probability $\frac{9}{16} + \frac{1}{16}$.
+#
+# NumPy's `convolve` does this for us: it takes two lists of the chances of 0, 1, 2 and so on, and
+# gives the list for their sum. We write $P$ for the world where Emeka's answer is yes and $Q$ for no,
+# and print both in sixteenths.
 
 
 # %%
@@ -280,9 +285,14 @@ plt.show()
 # **Figure 29.2.** The exact probabilities when all the other true answers are no. Among 150 students,
 # Emeka's answer hardly moves the total, and the outputs that would expose him are too rare to see.
 #
-# Rare outputs are what δ is for. Elective 28 found the exact δ of a table by adding up the positive
-# values of $P - e^\varepsilon Q$, in the worse direction. This function searches for the ε that gives a
-# chosen δ.
+# Rare outputs are what δ is for, and a table gives it exactly. Suppose that we claim
+# $e^\varepsilon = 2$ for the crowd of two. The total 0 has $Q = 9/16$, which is 3/16 more than the
+# $2P$ that the claim allows, and no other total has $Q$ above $2P$. In the other direction, only the
+# total 2 has $P$ above $2Q$, by 1/16. The worse direction decides, so δ = 3/16.
+#
+# In general, δ is the sum of the positive values of $P - e^\varepsilon Q$, or of
+# $Q - e^\varepsilon P$ if that sum is larger. Our function goes the other way: SciPy's `brentq`
+# searches for the ε that gives a chosen δ.
 
 
 # %%
@@ -310,10 +320,18 @@ def exact_epsilon(P, Q, delta):
 # report plus some fair coins**, whatever the crowd's answers were. The number of coins is random, so we
 # take a number that the crowd almost surely reaches.
 #
+# Try it for five students with $q = 1/4$, and a huge δ of 0.2 to keep the numbers small. Half of δ
+# pays for the risk of too few coins. Each of the four others uses a fair coin with probability 1/2,
+# so the chance that nobody does is 1/16. That is below 0.1, and we can count on one coin.
+#
+# The other half pays for rare totals. `add_emeka([1/2, 1/2], q=1/4)` gives $P$ = (1/8, 4/8, 3/8) for
+# his report plus that coin, and $Q$ is the reverse. Only the last total has $P$ above $Q$, so we need
+# $3/8 - e^\varepsilon/8 = 0.1$. That gives $e^\varepsilon = 2.2$, down from 3.
+#
 # > **Theorem: amplification by shuffling.** Let $n$ students each send one yes-or-no answer by
-# > randomized response, through a trusted shuffler. Choose a number of fair coins that the other
-# > $n - 1$ students fail to reach with probability at most δ/2. If one report plus that many fair coins
-# > is (ε, δ/2)-private, then the shuffled reports are (ε, δ)-private for replace neighbors.
+# > randomized response, through a trusted shuffler. Suppose that the other $n - 1$ students toss at
+# > least a certain number of fair coins, except with probability δ/2. If one report plus that many fair
+# > coins is (ε, δ/2)-private, then the shuffled reports are (ε, δ)-private for replace neighbors.
 #
 # <details><summary>Proof</summary>
 #
@@ -327,14 +345,9 @@ def exact_epsilon(P, Q, delta):
 #
 # </details>
 #
-# Try it for five students with $q = 1/4$, and a huge δ of 0.2 to keep the numbers small. Each of the
-# four others uses a fair coin with probability 1/2. They all fail to do so with probability 1/16, which
-# is below δ/2, so we can count on one coin.
-#
-# Emeka's report plus that coin gives a total of 0, 1 or 2. For these, $P$ is 1/8, 4/8 and 3/8, and $Q$
-# is the reverse. We need $3/8 - e^\varepsilon/8 = 0.1$, so $e^\varepsilon = 2.2$, down from 3. In the
-# code, `binom.ppf` finds the number of coins. The local $\varepsilon_0$ always holds too, so we keep
-# the smaller of the two.
+# In the code, `binom.ppf` finds the number of coins that we can count on, and `binom.pmf` lists the
+# chances of each number of heads. The local $\varepsilon_0$ always holds too, so we keep the smaller
+# of the two.
 
 
 # %%
@@ -357,6 +370,9 @@ for n in [30, 1_000, 5_000, 20_000]:
 # @title Check
 with claims():
     assert np.allclose(16 * np.array([P, Q]), [[3, 10, 3], [9, 6, 1]])
+    assert np.isclose(exact_epsilon(P, Q, 3 / 16), np.log(2))
+    assert np.allclose(add_emeka([0.5, 0.5], 0.25)[0], [1 / 8, 4 / 8, 3 / 8])
+    assert round((np.exp(5) + 1) / 2) == 75
     assert np.isclose(shuffled_epsilon(5, np.log(3), 0.2), np.log(2.2))
     assert shuffled_epsilon(20_000, 5, 1e-6) < 1
     assert shuffled_epsilon(1_000, 5, 1e-6) > 4.99
@@ -373,20 +389,29 @@ with claims():
     assert pairs[0] < max(pairs)
 
 # %% [markdown]
-# For a class, or even for 1,000 students, our bound gains nothing. But among 20,000 students about 270
-# use a fair coin, and that is enough to bring ε below 1. Feldman and others (2021) prove a bound of
-# this kind for any protocol with a pure local ε.
-#
-# > **Quick question.** An attacker controls 19,000 of the 20,000 phones. What protects Emeka?
+# At $\varepsilon_0 = 5$ only one student in 75 uses a fair coin, so even among 1,000 students our bound
+# gains nothing. But 20,000 students toss about 270 coins, and that is enough to bring ε below 1.
+# Feldman and others (2021) prove a bound of this kind for any protocol with a pure local ε.
+
+# %% [markdown] question="captured-phones"
+# > **Quick question.** Reports from 20,000 phones go through an honest shuffler. An attacker controls 19,000 of the phones, and sees the mixed reports. How large a crowd hides Emeka, whose phone is safe?
+# >
+# > - (a) 19,000, as the attacker's own reports act as noise.
+# > - (b) Just 1, as a single dishonest phone undoes the shuffling.
+# > - (c) 20,000, as the shuffler still mixes all the reports.
+# > - (d) 1,000, as the attacker can subtract his own reports.
 #
 # <details><summary>Answer</summary>
 #
-# Only his own coins. The attacker subtracts the reports that he sent himself, which leaves a crowd of
-# 1,000, and there our bound is 5. Count in $n$ only the students whom you trust to toss their coins and
-# keep their reports secret.
+# **(d)** is right. Coins hide Emeka only if the attacker doesn't know how they fell. Count just the students whom you trust to toss them in secret.
+#
+# - Not (a). A report that he knows is no noise to him.
+# - Not (b). The honest reports are still mixed with each other.
+# - Not (c). The attacker needn't find his reports in the mix. He knows their total, and subtracts it.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the shuffler gains
 #
 # Unlike sampling, shuffling throws no answer away, so it does improve accuracy. We count the students
@@ -437,8 +462,9 @@ with claims():
 # **Figure 29.3.** The error over 2,000 surveys of each size. The local error grows like $\sqrt{n}$,
 # while the shuffled error stops at about 8 students.
 #
-# It stops because Emeka needs a certain *number* of fair coins to hide among, so a larger crowd lets
-# each student be truthful more often. The curator is still the most accurate, and needs the most trust.
+# It stops because Emeka needs a certain *number* of fair coins to hide among. A small crowd can supply
+# them if its $\varepsilon_0$ is small, and a larger crowd lets each student be truthful more often. The
+# curator is still the most accurate, and needs the most trust.
 #
 # ## Shuffling in DP-SGD is another thing
 #
