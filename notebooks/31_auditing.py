@@ -77,7 +77,8 @@ from dputil.drawing import Drawing
 #
 # In lesson 14 we ran a mechanism many times on two neighbors, and counted how often its output fell
 # in a set $S$. The logarithm of the ratio, with an allowance for luck, was a lower bound on ε. The
-# counting is the easy part. An audit succeeds or fails by three choices that a person has to make.
+# counting is the easy part. An audit succeeds or fails by three choices that a person has to make:
+# which neighbors to try, which part of the output to look at, and which set to count.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Two neighboring data sets each go through the mechanism many times, and the shares of outputs in a set are compared. Three questions stand beside the stages: which neighbors, which part of the output, and which set."}}
 # @title Code: draw the three choices of an audit
@@ -178,8 +179,9 @@ plt.show()
 # with the same noise they never share a point.
 #
 # The difference of the counts is always 12 in one world and 10 in the other, so the true ε is
-# infinite. The audit says only 6.15, because 2,500 runs without a hit still leave room for a
-# probability of about 1 in 500. That is more than enough to refute a claim of 1.
+# infinite. The audit says only 6.15, because it measures on 2,500 of its runs. No hit in that many
+# still leaves room for a probability of about 1 in 500, and $\ln 500$ is about 6.2. That is more than
+# enough to refute a claim of 1.
 #
 # The repair is fresh noise for every number, and the lesson is to **audit the whole release**.
 # Passing `random_state=42` to two library calls makes this same mistake.
@@ -216,18 +218,26 @@ print(f"74 or 0:  ε ≥ {extreme:.2f}")
 # The repair is to clip to public bounds, 0 and 100, and take the sensitivity from those. The promise
 # covers every possible class, so **audit on small, extreme neighbors**, however ordinary your real
 # data is.
-#
-# > **Quick question.** A report counts late submissions with Laplace noise of scale 1, and a student
-# > can be late three times. An audit on the counts 40 and 41 finds nothing. Why does that show so
-# > little?
+
+# %% [markdown] question="late-submissions"
+# > **Quick question.** A report counts late submissions with Laplace noise of scale 1, and claims ε = 1 for each student. A student can be late three times. An audit on the counts 40 and 41 finds nothing. Why does that show so little?
+# >
+# > - (a) An audit has to use the real students' counts.
+# > - (b) It needed many more runs on the same two counts.
+# > - (c) Counts as large as 40 hide a student by themselves.
+# > - (d) One student can move the count from 40 to 43.
 #
 # <details><summary>Answer</summary>
 #
-# Those neighbors differ by one submission, and the promise is about one student. The counts 40 and
-# 43 would give a bound near 3. An audit tests only the privacy unit that you give it.
+# **(d)** is right. Those counts differ by one submission, and the promise is about one student. The counts 40 and 43 would refute it, since the true ε is 3.
+#
+# - Not (a). The promise covers every possible class, so invented counts can refute it.
+# - Not (b). For those two counts the loss really is at most 1, however many runs you make.
+# - Not (c). The size of the count doesn't matter. The counts 0 and 1 would give the same result.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Bug 3: an alert with too little noise
 #
 # The dashboard also sends an alert in the first week in which 30 or more students of a large course
@@ -237,6 +247,10 @@ print(f"74 or 0:  ε ≥ {extreme:.2f}")
 # > **Definition: sparse vector technique.** A way to report the first of many counts that reaches a
 # > threshold. Add noise to the threshold, once, and fresh noise to each count. When a noisy count
 # > first reaches the noisy threshold, report only its place in the list, and stop.
+#
+# Suppose that the threshold's noise is +1, which makes it 31. Three weeks have the counts 24, 30 and
+# 29, and their noises are 2, −3 and 4. The noisy counts 26 and 27 stay below 31, and 33 reaches it, so
+# the teacher is told "week 3" and nothing else.
 
 
 # %%
@@ -287,9 +301,9 @@ no_noise = audit(lambda counts: alert(counts, count_scale=0), *terms)
 print(f"No noise on the counts: ε ≥ {no_noise:.2f}")
 
 # %% [markdown]
-# Without noise on the counts, an alert in week 2 proves that week 2's count was the larger. That
-# output is impossible for (30, 29), so the true ε is infinite again. It is a good habit to **look
-# for an output that only one neighbor can give**.
+# An alert in week 2 needs a noisy threshold above the first count but not above the second. For
+# (29, 30) that can happen, and for (30, 29) it can't, so the true ε is infinite again. It is a good
+# habit to **look for an output that only one neighbor can give**.
 #
 # ## Bug 4: the last few bits
 #
@@ -304,10 +318,10 @@ print(f"No noise on the counts: ε ≥ {no_noise:.2f}")
 # was 1, the noise was −0.9877, which has four digits, so the calculator could not have drawn it. The
 # output proves that the count was 0.
 #
-# A real computer keeps 53 binary digits, or *bits*, and the same thing happens (Mironov, 2012; Haney
-# and others, 2022). Noise added to 1 always gives a whole number of steps of size $2^{-53}$, while
-# noise added to 0 can land between those steps. We count the steps, and `% 1` gives what is left
-# over.
+# On that calculator, 1 plus noise is always a whole number of steps of 0.001, while 0 plus noise can
+# land between the steps. A real computer keeps 53 binary digits, or *bits*, so its steps have the size
+# $2^{-53}$, and the same thing happens (Mironov, 2012; Haney and others, 2022). We count the steps,
+# and `% 1` gives what is left over.
 
 
 # %%
@@ -320,9 +334,9 @@ for count in [0, 1]:
     print(f"True count {count}: {share:.0%} between steps")
 
 # %% [markdown]
-# About a quarter of the releases for 0 prove that the count was not 1. The audit's search doesn't
-# try such sets, so we have to tell it where to look. We try NumPy's noise, and two mechanisms from
-# diffprivlib.
+# About a quarter of the releases for 0 prove that the count was not 1. The usual search doesn't try
+# such sets, so we also audit the *last bits*, by showing it only the result of `between_steps`. We try
+# NumPy's noise, and two mechanisms from diffprivlib.
 
 # %% tags=["hide-input"]
 # @title Code: audit three noisy counts, in two ways each
@@ -346,8 +360,7 @@ last_bits.rename_axis(columns="ε is at least")
 # %% [markdown]
 # Both Laplace mechanisms pass the usual audit and fail this one. diffprivlib draws its Laplace noise
 # with extra care, but the final addition still reveals the count. `Geometric` returns whole numbers,
-# which have no last bits to read. Libraries built for real use, such as OpenDP, draw their noise
-# with this problem in mind.
+# which have no last bits to read, so that audit finds nothing.
 #
 # > **Caution.** Every short Laplace mechanism in this book has this flaw. Rounding the output
 # > defeats this one test, but that is not a proof. For a real release, add whole-number noise to a
@@ -412,10 +425,9 @@ with claims():
 # named the right set. Our repairs have passed too, which shows only that these choices found
 # nothing. In fact, the first three still use floating-point noise.
 #
-# More runs help only slowly. If an output never appears, ten times as many runs make the high end of
-# its interval ten times smaller, which adds just $\ln 10$, about 2.3, to the bound. A failure that
-# happens once in a million runs stays hidden from us altogether. "Our audit measured ε = 0.8" is
-# therefore never a guarantee. You want a proof for the algorithm *and* an audit of the code.
+# More runs help only slowly: ten times as many can add about $\ln 10$, or 2.3, to a bound like
+# Bug 1's. "Our audit measured ε = 0.8" is therefore never a guarantee. You want a proof for the
+# algorithm *and* an audit of the code.
 #
 # ## When you can run it only once
 #
@@ -426,10 +438,13 @@ with claims():
 # > **Definition: canary.** An invented record that is made to be easy to detect. A separate fair
 # > coin decides whether each canary joins the data.
 #
-# The auditor trains once, and then guesses from the model which canaries were in, without seeing the
-# coins. She fixes the number of guesses beforehand, and spends them on the clearest cases. Her odds
-# on each canary start at 1. If the training is ε-private for *adding or removing* a record, with
-# δ = 0, the model can raise them to at most $e^\varepsilon$. At ε = 1, that is a probability of
+# A canary might be a student with top marks and the label "failed", whom a model predicts well only
+# if it has seen her. The auditor makes 1,000 canaries and trains once. Without seeing the coins, she
+# guesses "in" for the 100 with the lowest losses, and "out" for the 100 with the highest. She must fix
+# those numbers beforehand.
+#
+# Her odds on each canary start at 1. If the training is ε-private for *adding or removing* a record,
+# with δ = 0, the model can raise them to at most $e^\varepsilon$. At ε = 1, that is a probability of
 # about 0.73.
 #
 # Steinke and others prove that her total is no better than tossing a coin with that probability once
@@ -447,17 +462,26 @@ for right in [120, 150, 180, 200]:
 # It takes well over 150 right guesses in 200 to refute ε = 1. This audit catches large mistakes,
 # such as forgetting to clip, but it can miss a smaller one, such as half the noise. The
 # [reference](../book/api/audit.md) says how to build canaries for DP-SGD.
-#
-# > **Quick question.** An auditor tries 20, 50, 100 and 200 guesses on one model, and reports the
-# > largest bound "with 99% confidence". Why is that too confident?
+
+# %% [markdown] question="best-of-four"
+# > **Quick question.** An auditor tries 20, 50, 100 and 200 guesses about the canaries of one model, and reports the largest of the four bounds “with 99% confidence”. Why is that too confident?
+# >
+# > - (a) One training run can give no bound on ε.
+# > - (b) She gave luck four chances to fool her.
+# > - (c) She left some canaries without a guess.
+# > - (d) Her four tries raised the model's true ε.
 #
 # <details><summary>Answer</summary>
 #
-# Each try may blame a correct mechanism in 1% of audits, so the best of four may do so in up to 4%.
-# She should fix the number first, or ask for 99.75% confidence in each try.
+# **(b)** is right. Each try may blame a correct mechanism in 1% of audits, so the best of four may do so in up to 4%. She should fix the number first.
+#
+# - Not (a). It can, because each canary has its own coin.
+# - Not (c). That is allowed. She may spend her guesses on the clearest cases.
+# - Not (d). Guessing from a model is post-processing, which can't raise its ε.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What to ask the vendor
 #
 # You would have caught Arjun's bug in seconds, but only by auditing both counts together. Before the
@@ -472,9 +496,9 @@ for right in [120, 150, 180, 200]:
 # 3. **What is treated as public?** Ask where the bounds and categories come from, and whether any
 #    exact number stands beside the noisy ones.
 # 4. **Whose code draws the noise?** Look for a published proof, a maintained library, an answer
-# about    floating-point numbers, and random numbers that nobody can predict or replay. 5. **How
-# wrong are the numbers** for your smallest groups? 6. **Who sees the raw records?** Noise does
-# nothing against stolen data or a curious employee.
+#    about floating-point numbers, and random numbers that nobody can predict or replay.
+# 5. **How wrong are the numbers** for your smallest groups?
+# 6. **Who sees the raw records?** Noise does nothing against stolen data or a curious employee.
 #
 # Be careful if an answer is "that is a company secret". The guarantee holds even when everything
 # about the mechanism is public except its random draws, so the secrecy protects no student.
@@ -574,14 +598,14 @@ with claims():
 # ## References
 #
 # - Ding, Z., Wang, Y., Wang, G., Zhang, D. and Kifer, D. (2018). Detecting violations of
-# differential   privacy. *CCS*.
+#   differential privacy. *CCS*.
 # - Haney, S., Desfontaines, D., Hartman, L., Shrestha, R. and Hay, M. (2022). Precision-based
-# attacks   and interval refining: how to break, then fix, differential privacy on finite computers.
-# arXiv:2207.13793.
+#   attacks and interval refining: how to break, then fix, differential privacy on finite computers.
+#   arXiv:2207.13793.
 # - Lyu, M., Su, D. and Li, N. (2017). Understanding the sparse vector technique for differential
 #   privacy. *Proceedings of the VLDB Endowment* 10.
 # - Mironov, I. (2012). On significance of the least significant bits for differential privacy.
-# *CCS*.
+#   *CCS*.
 # - Near, J. P., Darais, D., Lefkovitz, N. and Howarth, G. S. (2025). Guidelines for evaluating
 #   differential privacy guarantees. NIST Special Publication 800-226.
 # - Steinke, T., Nasr, M. and Jagielski, M. (2023). Privacy auditing with one (1) training run.

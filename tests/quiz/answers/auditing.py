@@ -1,4 +1,5 @@
 import numpy as np
+from scipy import stats
 
 from tests.quiz.answers.shared import laplace_loss, largest_loss, scale_for
 
@@ -10,3 +11,7 @@ def cautious_audit(many, few, margin):
 
 def epsilon_of_a_bug(claimed, assumed, clip):
     return laplace_loss(clip, scale_for(assumed, claimed))
+
+
+def perfect_guesses(epsilon, guesses):
+    return 100 * stats.binom.pmf(guesses, guesses, stats.logistic.cdf(epsilon))

@@ -1,6 +1,6 @@
 """Numeric questions for *Auditing*."""
 
-from math import log
+from math import exp, log
 
 from tools.quiz.numeric import Problem, numeric, steps
 
@@ -54,5 +54,25 @@ def epsilon_of_a_bug(claimed: float, assumed: int, clip: int) -> Problem:
             (claimed, "The claim holds only if the noise is sized to the true sensitivity."),
             (claimed * assumed / clip, "Too little noise makes ε larger, and not smaller."),
             (assumed / claimed, "This is the scale of the noise."),
+        ],
+    )
+
+
+@numeric(31, decimals=1, safe="up", epsilon=steps(1, 3, 0.1), guesses=range(4, 15))
+def perfect_guesses(epsilon: float, guesses: int) -> Problem:
+    chance = exp(epsilon) / (1 + exp(epsilon))
+    return Problem(
+        f"Training has ε = {epsilon:g} and δ = 0, for add/remove neighbors. Each canary joins the "
+        f"data by its own fair coin, and an auditor makes {guesses} guesses about them. At most "
+        "how likely is it that all her guesses are right, in percent?",
+        (
+            100 * chance**guesses,
+            f"Her odds on a canary reach at most exp({epsilon:g}), a probability of {chance:.4f}. "
+            f"Multiply {guesses} of these.",
+        ),
+        [
+            (100 * chance, "This is the limit for one guess."),
+            (100 / 2**guesses, "This is blind guessing. A positive ε lets her do better."),
+            (100 * (epsilon / (1 + epsilon)) ** guesses, "Her odds reach exp(ε), and not ε."),
         ],
     )
