@@ -64,7 +64,7 @@ prepare(EXTRA_PACKAGES)
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, plots
+from dputil import datasets, labs, plots
 from dputil.drawing import Drawing
 from dputil.local import RandomizedResponse
 from dputil.survey import coin_toss
@@ -105,8 +105,8 @@ plt.show()
 # student.
 #
 # > **Definition: local model.** Each student adds noise to her own answer, on her own device, and
-# > sends only the result, called her **report**. The server that collects the reports never sees a
-# > true answer.
+# > sends only the result, called her **report**. The *server*, the computer that collects the
+# > reports, never sees a true answer.
 #
 # A thief who steals this database finds only reports, and so does a curious administrator. But how
 # do you add noise to the word "yes"?
@@ -200,19 +200,27 @@ plt.show()
 #
 # A "yes" does say something about Kai. If the dean starts by suspecting him with probability 20%,
 # her odds are 1 to 4. His "yes" triples them, to 3 to 4, which is a probability of $3/7$, or 43%.
-# She still thinks it more likely that he is honest.
-#
-# > **Quick question.** A company says: "Your answer is sent to our server, where the two coins are
-# > tossed before it is stored." Why is this a poor design?
+# She still thinks it more likely that he didn't cheat.
+
+# %% [markdown] question="where-the-coins-are-tossed"
+# > **Quick question.** A company says: “Your answer is sent to our server, where the two coins are tossed before it is stored.” Why is this a poor design?
+# >
+# > - (a) Students must still trust it with the truth.
+# > - (b) Coins on a server give a ratio above 3.
+# > - (c) A thief could read the truth in the stored reports.
+# > - (d) The stored reports can't be used for a count.
 #
 # <details><summary>Answer</summary>
 #
-# The true answer reaches the server, so students must trust the company, its staff and its logs.
-# That is the central model. A company that is trusted could add noise once, to the total, and get a
-# far more accurate result.
+# **(a)** is right. That is the central model. A company that is trusted could add noise once, to the total, and get a far more accurate result.
+#
+# - Not (b). The ratio is still 3. But it protects nothing from someone who has seen the true answer.
+# - Not (c). The stored reports are as noisy as any. The danger comes earlier, when the true answer arrives.
+# - Not (d). The coins are the same wherever they are tossed, and so are the reports.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Undoing the noise
 #
 # The dean can't correct any single report, yet she can correct their total. We invent 1,000
@@ -236,17 +244,16 @@ print("Yes from the other 800:      ", reports[~cheated].sum())
 print("Yes in all:                  ", reports.sum())
 
 # %% [markdown]
-# Most of the "yes" reports come from honest students! The dean sees only the last number, which is
-# far above 200, but she knows how the coins behave.
+# Most of the "yes" reports come from students who didn't cheat! On average, three quarters of the
+# 200 and one quarter of the 800 report "yes", which makes $150 + 200 = 350$. The dean sees only the
+# total, but she knows how the coins behave.
 #
-# Suppose that $c$ of the $n$ students cheated. Each of them reports "yes" with probability $p$, and
-# each of the others does so with probability $q$. On average, the number of "yes" reports is
+# If nobody had cheated, the coins would still give about 250 such reports. Each student who did
+# cheat raises her chance of a "yes" from 1/4 to 3/4, and so adds half a report on average. A total
+# of 350 is 100 above 250, and it takes 200 students to add that many.
 #
-# $$cp + (n - c)q = nq + c(p - q).$$
-#
-# Read the right side in two parts. The coins would give $nq$ such reports even if nobody had
-# cheated, and each student who did cheat adds $p - q$ more. To get $c$ back, subtract the first
-# part and divide by $p - q$:
+# The same two steps work for any coins. Among $n$ students, subtract the $nq$ reports that the coins
+# give anyway, and divide by the $p - q$ that each true "yes" adds. This estimates the true count, $c$:
 #
 # $$\hat c = \frac{\text{yes reports} - nq}{p - q}.$$
 #
@@ -296,9 +303,10 @@ plt.show()
 #
 # $$\operatorname{Var}(\hat c) = \frac{npq}{(p - q)^2}.$$
 #
-# The square root of this is the standard error. A sum of many coins is close to a normal
-# distribution, so 95% of estimates fall within 1.96 standard errors of the truth. Dividing by $n$
-# turns that margin into a share of the students.
+# For our 1,000 students, that is $187.5/0.5^2 = 750$. Its square root, about 27 students, is the
+# standard error. A sum of many coins is close to a normal distribution, so 95% of estimates fall
+# within 1.96 standard errors of the truth. That margin is 54 students in 1,000, or 5.4 *percentage
+# points*.
 
 
 # %%
@@ -316,42 +324,52 @@ with claims():
     assert estimate(2, 5, p, q) == 1.5
     assert abs(raw.mean() - 350) < 1 and abs(corrected.mean() - 200) < 2
     assert raw.min() > 250
+    assert abs(corrected.var() / 750 - 1) < 0.1
     covered = abs(corrected - 200) / 1_000 <= margin(1_000, p, q)
     assert 0.935 < covered.mean() < 0.965
     assert round(100 * margin(30, p, q)) == 31
     assert round(100 * margin(1_000, p, q), 1) == 5.4
 
 # %% [markdown]
-# With 1,000 students the margin is 5.4 percentage points, which is enough to tell a rare habit from
-# a common one. In a class of 30 it is 31 points, and the survey is useless. (These margins are for
-# the share among the students who answered.) Because the margin falls like $1/\sqrt n$, halving it
-# takes four times as many students.
-#
-# > **Quick question.** In a two-coin survey of 40 students, 8 report "yes". What is the estimate,
-# > and has something gone wrong?
+# A margin of 5.4 points is enough to tell a rare habit from a common one. In a class of 30 it is 31
+# points, and the survey is useless. (These margins are for the share among the students who
+# answered.) Because the margin falls like $1/\sqrt n$, halving it takes four times as many
+# students.
+
+# %% [markdown] question="negative-estimate"
+# > **Quick question.** In a two-coin survey of 40 students, 8 report “yes”, so the estimate is (8 − 10)/0.5 = −4 students. What is the best explanation?
+# >
+# > - (a) The formula is biased when the group is this small.
+# > - (b) Some students must have ignored their coins.
+# > - (c) Nobody cheated, and the survey has proved it.
+# > - (d) The true count is small compared with the noise.
 #
 # <details><summary>Answer</summary>
 #
-# It is $(8 - 10)/0.5 = -4$, and nothing has gone wrong. The coins alone give 10 such reports on
-# average, and this time they gave fewer. You may clamp the estimate to 0 for display. Keep the −4
-# if you will add up several classes, because clamping would bias the sum upward.
+# **(d)** is right. The coins alone give 10 such reports on average, and this time they gave fewer. Clamp the estimate for display, but keep the −4 if you will add up several classes.
+#
+# - Not (a). It is right on average for any group. For that, it must sometimes fall below a true count of 0.
+# - Not (b). Fair coins often give fewer “yes” reports than their average.
+# - Not (c). The margin is about 11 students, so a true count of 3 could easily give this estimate.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## More than two answers
 #
 # The theorem also covers a question with $K$ possible answers, such as a grade. The public list of
-# answers is called the **domain**. To reach a chosen ε we need $p = e^\varepsilon q$. The
-# probabilities of the true answer and the $K - 1$ false ones must also add up to 1, so
-# $e^\varepsilon q + (K - 1)q = 1$. Solving for $q$ gives
+# answers is called the **domain**. With four answers, a student can use a die: three faces mean the
+# truth, and each other face names one false answer. Then $p = 3/6$ and $q = 1/6$, so ε is again ln
+# 3.
+#
+# To reach any chosen ε, we need $p = e^\varepsilon q$. The probabilities of the true answer and the
+# $K - 1$ false ones must also add up to 1, so $e^\varepsilon q + (K - 1)q = 1$. Solving for $q$
+# gives
 #
 # $$q = \frac{1}{e^\varepsilon + K - 1}, \qquad p = e^\varepsilon q.$$
 #
-# With four answers and $e^\varepsilon = 3$, that is $q = 1/6$ and $p = 3/6$. A student can use a
-# die: three faces mean the truth, and each other face names one false answer.
-#
 # The server estimates the count $c_v$ of each answer $v$ with the same formula as before. If 20 of
-# 60 reports say "B", then the die explains $nq = 10$ of them, and the estimate is
+# 60 reports from the die say "B", then chance explains $nq = 10$ of them, and the estimate is
 # $(20 - 10)/(2/6) = 30$. The variance also comes from adding up coins, but now the two kinds
 # differ:
 #
@@ -387,9 +405,11 @@ with claims():
 #
 # We measure the difference on real students from OULAD (Kuzilek and others, 2017), with the
 # question "Did you withdraw from your course?" Each student gives one answer. Both methods get
-# $\varepsilon = \ln 3$, with replace neighbors and a public $n$, so the curator adds Laplace noise
-# of scale $1/\ln 3$. First make a prediction: how many students do the coins need, to be as
-# accurate as a curator with 300?
+# $\varepsilon = \ln 3$, with replace neighbors and a public $n$. Changing one answer moves this
+# single count by at most 1, so the curator adds Laplace noise of scale $1/\ln 3$.
+#
+# First make a prediction: how many students do the coins need, to be as accurate as a curator with
+# 300?
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Error of the estimated share against the number of students, on logarithmic axes. Measured points lie on the formulas' lines. The curator's error falls twice as steeply as that of the coins, so the gap widens."}}
 # @title Code: run both methods 2,000 times at each size
@@ -432,7 +452,8 @@ plt.show()
 
 # %% tags=["hide-input"]
 # @title Code: show three of the sizes
-rmse.loc[[300, 1_000, 20_000]].round(3)
+shown = rmse.loc[[300, 1_000, 20_000]]
+shown.rename_axis(columns="RMSE, points").round(3)
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -520,55 +541,95 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this function, which is randomized response for one answer from 0 to
-# $K - 1$. With `truth = 2`, `K = 4` and `epsilon = np.log(3)`, many calls should give the four
-# answers in shares near 0.17, 0.17, 0.50 and 0.17.
-#
-# ```python
-# def respond(truth, K, epsilon, rng):
-#     q = ...
-#     chances = np.full(K, q)
-#     chances[truth] = ...
-#     return rng.choice(K, p=chances)
-# ```
-#
+# **2. Lab: be Kai's phone.** The true answer is 0 for "no" or 1 for "yes". Return a report, also 0 or
+# 1, that is as accurate as the given ε allows. The check plays a curious dean, who runs your function
+# thousands of times on each answer.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def randomize_answer(truth, epsilon, rng):
+    p = ...
+    if rng.random() < p:
+        return truth
+    return ...
+
+
+labs.check(randomize_answer)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# The true answer must be $e^\varepsilon$ times as likely as each other answer, and the $K$ chances
-# must add up to 1.
+# Use the formulas for $K$ answers, with $K = 2$. At ε = ln 3, your $p$ should be 3/4.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# Every answer starts with $q = 1/(e^\varepsilon + K - 1)$, and the true one gets $e^\varepsilon q$
-# instead. These settings give the die of this lesson, with chances of $1/6$ and $3/6$.
+# With two answers, $p = e^\varepsilon/(e^\varepsilon + 1)$. Otherwise the phone sends the opposite,
+# `1 - truth`. It must not toss a second coin there, because $p$ already counts every path to the true
+# answer.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def respond(truth, K, epsilon, rng):
-    q = 1 / (np.exp(epsilon) + K - 1)
-    chances = np.full(K, q)
-    chances[truth] = np.exp(epsilon) * q
-    return rng.choice(K, p=chances)
+def randomize_answer(truth, epsilon, rng):
+    p = np.exp(epsilon) / (np.exp(epsilon) + 1)
+    if rng.random() < p:
+        return truth
+    return 1 - truth
 
 
-calls = [respond(2, 4, np.log(3), rng) for _ in range(20_000)]
-shares = np.bincount(calls) / len(calls)
-print(shares.round(2))
+# %% [markdown]
+# **3. Lab: be the server.** `reports` is an array of the zeros and ones that such phones sent. Return
+# the unbiased estimate of how many students have the true answer 1.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def count_from_reports(reports, epsilon):
+    n, yes = len(reports), reports.sum()
+    q = ...
+    p = ...
+    return ...
+
+
+labs.check(count_from_reports)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# How many ones would arrive if every true answer were 0? How much does each true 1 add to that?
+#
+# </details>
+#
+# <details><summary>Solution</summary>
+#
+# Subtract $nq$, and divide by $p - q$. The server must use the same ε as the phones. Leave a negative
+# result as it is, because clamping would bias the estimate upward.
+#
+# </details>
+
+
+# %% tags=["hide-cell"]
+# @title Solution: the code
+def count_from_reports(reports, epsilon):
+    n, yes = len(reports), reports.sum()
+    q = 1 / (np.exp(epsilon) + 1)
+    p = 1 - q
+    return (yes - n * q) / (p - q)
+
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert np.allclose(shares, [1 / 6, 1 / 6, 1 / 2, 1 / 6], atol=0.015)
+    assert labs.check(randomize_answer).passed
+    assert labs.check(count_from_reports).passed
     assert np.isclose(estimate(180, 600, 5 / 6, 1 / 6), 120)
     assert round(600 * margin(600, 5 / 6, 1 / 6)) == 27
 
 # %% [markdown]
-# **3. Judge.** A colleague simplifies the instructions to one coin: "On heads, tell the truth. On
+# **4. Judge.** A colleague simplifies the instructions to one coin: "On heads, tell the truth. On
 # tails, say yes." Anyone who says "yes" can blame the coin. What is ε?
 #
 # <details><summary>Hint</summary>
@@ -579,10 +640,10 @@ with claims():
 #
 # <details><summary>Solution</summary>
 #
-# No ε holds. A "yes" has a ratio of only 2, but a "no" has probability $1/2$ from an honest student
-# and 0 from Kai, so it reveals the truth for certain. That may seem harmless, since nobody is
-# ashamed of "no". But ask every week, and each honest student will report a "no" sooner or later.
-# Only those who cheated are left.
+# No ε holds. A "yes" has a ratio of only 2, but a "no" has probability $1/2$ from Aiko and 0 from
+# Kai, so it reveals the truth for certain. That may seem harmless, since nobody is ashamed of "no".
+# But ask every week, and each student who didn't cheat will report a "no" sooner or later. Only
+# those who cheated are left.
 #
 # </details>
 #

@@ -46,7 +46,7 @@ def error_of_a_share(n: int, epsilon: float) -> Problem:
     return Problem(
         f"{n:,} students answer a yes/no question by randomized response at ε = {epsilon:g}. The "
         "coins give the estimated count the variance npq/(p − q)², where q = 1 − p. What is the "
-        "standard deviation of the estimated share, in percentage points?",
+        "standard error of the estimated share, in percentage points?",
         (
             raw / (2 * p - 1),
             f"p = exp(ε)/(1 + exp(ε)) = {p:.4f}. Take the square root of the "
