@@ -65,7 +65,7 @@ prepare(EXTRA_PACKAGES)
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, local, plots
+from dputil import datasets, labs, local, plots
 from dputil.budget import format_loss
 from dputil.drawing import Drawing
 
@@ -81,9 +81,13 @@ from dputil.drawing import Drawing
 # 1 to 0, with probability $q$, and sends the row.
 #
 # A site with a million pages would need a million bits, so RAPPOR shortens the row. A **hash
-# function** is a public rule that turns any value into a position in the row. Its positions look
-# random, but the same value always gets the same one. Because a short row has few positions, RAPPOR
-# gives each value several: 16 bits have only 16 positions, but 120 pairs of them.
+# function** is a public rule that turns any value into a position in the row. A simple one for 16
+# bits divides the page's number by 16 and keeps the remainder, so page 35 always gets position 3.
+# Real ones mix the pages so well that the positions look random.
+#
+# With so few positions, pages must share them: our simple rule also gives position 3 to page 51.
+# The server can't tell the two apart, which is called a **collision**. RAPPOR therefore uses
+# several hash functions, because two pages that collide under one seldom collide under all.
 #
 # > **Definition: Bloom filter.** A row of bits that stands for a value. It starts as all zeros, and
 # > each of $h$ hash functions picks a bit to set to 1.
@@ -127,8 +131,9 @@ for place in np.flatnonzero(report != bloom):
 plt.show()
 
 # %% [markdown]
-# **Figure 8.1.** One report. Purple arrows mark its four flips, which is the average number. A true
-# 1 can flip too. The server sees only the bottom row, and can't tell which of its ones are real.
+# **Figure 8.1.** One report. Purple arrows mark its four flips, which is the average number. Both
+# true ones survived here, but they flip as often as any other bit. The server sees only the bottom
+# row, and can't tell which of its ones are real.
 #
 # ## Why one report is private
 #
@@ -150,17 +155,26 @@ plt.show()
 # The reason is that two filters differ in at most $2h$ bits, however long they are. Unary encoding
 # is the case $h = 1$. To reach a chosen ε, solve for the flip probability:
 # $q = 1/(1 + e^{\varepsilon/(2h)})$.
-#
-# > **Quick question.** An engineer raises $h$ from 2 to 4, "to make the filters easier to tell
-# > apart", and keeps $q$. What happens to ε?
+
+# %% [markdown] question="more-hashes"
+# > **Quick question.** An engineer raises RAPPOR's number of hash functions from 2 to 4, “to make the filters easier to tell apart”, and keeps the flip probability. What happens to ε?
+# >
+# > - (a) It is halved.
+# > - (b) It doubles.
+# > - (c) It is squared.
+# > - (d) It stays the same.
 #
 # <details><summary>Answer</summary>
 #
-# It doubles, because two filters can now differ in eight bits. What makes them easier for the
-# server to tell apart also helps an attacker. To keep the old ε, each bit must flip more often.
+# **(b)** is right. Two filters can now differ in eight bits, and not four. What helps the server to tell them apart also helps an attacker.
+#
+# - Not (a). Hash functions are public, and add no noise. More of them give more evidence about the value.
+# - Not (c). The ratio of probabilities is squared. Its logarithm, ε, is doubled.
+# - Not (d). The flip probability sets the cost of one bit. The number of bits that differ matters too.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## From reports to counts
 #
 # The server wants to know how many students hold each material. To follow its work, we shrink the
@@ -184,13 +198,12 @@ print("Ones received:", *ones)
 print("Bit totals:   ", *totals.astype(int))
 
 # %% [markdown]
-# These totals count bits, and we want materials. Bit 0 is set by both the quiz and the withdrawal
-# page, which is called a **collision**. But only the quiz sets bit 3, so bit 0 minus bit 3
-# estimates the withdrawal page: $670 - 600 = 70$. Bit 2 minus bit 1 estimates it too, and gives
-# $358 - 286 = 72$.
+# These totals count bits, and we want materials. The quiz and the withdrawal page collide in bit 0.
+# Only the quiz sets bit 3, so bit 0 minus bit 3 estimates the withdrawal page: $670 - 600 = 70$.
+# Bit 2 minus bit 1 estimates it too, and gives $358 - 286 = 72$.
 #
-# The two answers are close, but noise keeps them from being equal, so no counts fit all four totals
-# exactly. The server takes the counts that come closest, with the smallest sum of squared
+# Noise makes the two answers differ, usually by much more than here, so no counts fit all four
+# totals exactly. The server takes the counts that come closest, with the smallest sum of squared
 # differences. This is **least squares**, the rule that fits a regression line.
 
 # %%
@@ -207,15 +220,17 @@ with claims():
     assert totals.tolist() == [670, 286, 358, 600]
 
 # %% [markdown]
-# All three are near the truth, and the last is the average of our two answers. Two materials that
-# collided in *all* their bits could never be separated, so RAPPOR divides the devices at random
-# into **cohorts**, each with its own hash functions.
+# All three are near the truth, and the last is the average of our two answers.
+#
+# Two materials that collided in *all* their bits could never be separated. RAPPOR therefore divides
+# the devices at random into **cohorts**, each with its own hash functions. A pair that looks the
+# same in one cohort almost surely looks different in the others.
 #
 # ## Shimizu's 50,000 accesses
 #
-# Shimizu tried RAPPOR on 50,000 rows of OULAD's click log (Kuzilek and others, 2017). A row, or
-# *access*, says that a student opened a material. We take the first 50,000, and get the list of
-# materials from the course's public catalog.
+# How well can Mateo's app count 211 materials? Shimizu tried RAPPOR on 50,000 rows of OULAD's click
+# log (Kuzilek and others, 2017). A row, or *access*, says that a student opened a material. We take
+# the first 50,000, and get the list of materials from the course's public catalog.
 
 # %%
 log = datasets.load_vle_clicks().head(50_000)
@@ -297,16 +312,17 @@ plt.show()
 # **Figure 8.4.** The run of median error at ε = 3, with two hash functions. RAPPOR counts the
 # popular materials well, but its estimates for the rest are mostly noise.
 #
-# The paper also prints two flip probabilities, which we can check with our formula for $q$.
+# The paper also prints its flip probability $q$ at two values of ε, which we can check with our
+# formula.
 
 # %% tags=["hide-input", "shimizu-flip-probabilities"]
 # @title Code: compare the flip probabilities
 flips = pd.DataFrame(index=pd.Index([3, 5], name="ε"))
-flips["flip, paper"] = [0.32, 0.075]
-flips["flip, two hashes"] = 1 / (1 + np.exp(flips.index / 4))
-flips["flip, one hash"] = 1 / (1 + np.exp(flips.index / 2))
-losses = 4 * np.log(1 / flips["flip, paper"] - 1)
-flips["ε of paper's flip, two hashes"] = [
+flips["paper's q"] = [0.32, 0.075]
+flips["our q, h = 2"] = 1 / (1 + np.exp(flips.index / 4))
+flips["our q, h = 1"] = 1 / (1 + np.exp(flips.index / 2))
+losses = 4 * np.log(1 / flips["paper's q"] - 1)
+flips["ε of paper's q, h = 2"] = [
     float(format_loss(loss, 3)) for loss in losses
 ]
 flips.T.round(3)
@@ -318,21 +334,18 @@ with claims():
     assert mse[2][0].mean() > 20 * mse[2][-1].mean()
     assert (mse[1].mean(axis=1) < mse[2].mean(axis=1)).all()
     assert np.allclose(typical[:5], true[:5], rtol=0.35)
-    assert np.isclose(
-        local.Rappor(3, domain).f / 2, flips["flip, two hashes"][3]
-    )
-    assert abs(flips["flip, two hashes"][3] - 0.32) < 0.005
-    assert abs(flips["flip, one hash"][5] - 0.075) < 0.001
+    assert np.isclose(local.Rappor(3, domain).f / 2, flips["our q, h = 2"][3])
+    assert abs(flips["our q, h = 2"][3] - 0.32) < 0.005
+    assert abs(flips["our q, h = 1"][5] - 0.075) < 0.001
     assert 10 < flips.iloc[1, -1] < 10.1
     if log.attrs["source"] == "real":
         assert 0.5 < mse[2][0].mean() / truth.var(ddof=0) < 1
 
 # %% [markdown]
-# The first fits two hash functions, and the second fits one. With two, 0.075 would mean an ε
-# above 10. The likely cause is pure-ldp, the library that the paper used, whose version 1.2.0
-# always assumes one hash function when it converts ε. That version also has the fault of
-# exercise 3. We don't know which version the paper ran, so we compare only its trends with ours,
-# and not the size of its errors.
+# The paper's 0.32 fits two hash functions, but its 0.075 fits one, and with two would mean an ε
+# above 10. The likely cause is pure-ldp, the library that the paper used. Version 1.2.0 computes
+# $q$ as if $h$ were always 1, and also leaves out some of the flips. We don't know which version
+# the paper ran, so we compare only its trends with ours.
 #
 # ## A report is not a student
 #
@@ -427,15 +440,16 @@ with claims():
     assert (changing[29] != changing[30]).any()
     assert guessed.loc[30, "new noise"] > 90
     assert guessed["memoized"].max() < 100 * np.exp(3) / (np.exp(3) + K - 1)
+    assert np.exp(3) / (np.exp(3) + K - 1) < 0.09
     assert np.ceil(100 * np.exp(3) / (1 + np.exp(3))) == 96
     if log.attrs["source"] == "real":
         assert (len(accesses), accesses.median()) == (377, 114)
 
 # %% [markdown]
 # With new noise, a month reveals nearly every secret. With memoization she stays at a few percent,
-# however long she waits. A cleverer attack could not do much better. At ε = 3, the reports can
-# favor one material over each of the other 210 by at most $e^3$, about 20, so no attacker is right
-# more than about 20 times in 230.
+# however long she waits. A cleverer attack could not do much better. Her odds for any one material
+# start at 1 to 210, and the reports can multiply them by at most $e^3$, about 20. Odds of 20 to 210
+# are a probability of less than 9%.
 #
 # > **Caution.** Memoization works only while the device keeps its saved row. A second phone, or a
 # > browser that clears its storage, draws a new row and spends ε again.
@@ -467,18 +481,25 @@ with claims():
         misses.append(abs(before[fit.argmax()] - day))
     assert np.mean(np.array(misses) <= 1) > 0.8
 
-# %% [markdown]
-# > **Quick question.** An app asks every day for a student's first language, and for her mood. Why
-# > does memoization suit only one of these?
+# %% [markdown] question="language-and-mood"
+# > **Quick question.** An app asks every day for a student's first language, and for her mood. Why does memoization suit only the first?
+# >
+# > - (a) A mood is more secret, so it needs a smaller ε.
+# > - (b) There are too many moods to fit in a filter.
+# > - (c) A change of mood shows as a change of row.
+# > - (d) A saved mood is averaged away over many days.
 #
 # <details><summary>Answer</summary>
 #
-# Her first language doesn't change, so all its reports together cost one ε. Her mood changes often.
-# Each new mood spends ε again, and the server sees when her mood changes and when an old one
-# returns.
+# **(c)** is right. The server sees when her mood changes and when an old one returns, and each new mood spends ε again. Her first language stays the same.
+#
+# - Not (a). Even with a tiny ε, the server would see the day on which the saved row changes.
+# - Not (b). A Bloom filter can stand for a value from a list of any length.
+# - Not (d). Repeats of a saved row are all equal, so their average is that same noisy row.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## What the app can promise Mateo
 #
 # The app can keep Mateo's secret over many evenings, but only while his answer stays the same. It
@@ -486,11 +507,14 @@ with claims():
 # have ε = 3. We can see when it changes." Even that is a modest promise, because at ε = 3 an
 # attacker who gave the withdrawal page an even chance can end up as much as 96% sure.
 #
-# Study habits do change, so to protect Mateo's whole term the app must ask less. With **capping**,
-# every device sends exactly $k$ reports at the end of term, each with new noise at $\varepsilon/k$,
-# so that together they cost ε however his pages changed. The simplest choice is one report from
-# each student, for which [elective 16, Frequency oracles](16_frequency_oracles.ipynb) has more
-# accurate methods.
+# Study habits do change, so to protect Mateo's whole term the app must ask less. It could wait
+# until the term ends, pick three evenings at random, and report each with new noise at ε = 1.
+# Together they cost 3, however his pages changed. Such a limit on a student's reports is called
+# **capping**. Every device must send exactly three, with "nothing" as a possible value, or their
+# number would show who studies little.
+#
+# The simplest cap is one report from each student, for which
+# [elective 16, Frequency oracles](16_frequency_oracles.ipynb) has more accurate methods.
 #
 # ## Summary
 #
@@ -523,48 +547,50 @@ with claims():
 #
 # </details>
 #
-# **2. Code.** Complete this memoizing device. Start with `saved = {}`, and report `bloom` 60 times.
-# You should get 1 distinct report, and `saved` should hold 1 row.
-#
-# ```python
-# def memoized_report(bits, saved, q, rng):
-#     key = tuple(bits)
-#     if ...:
-#         saved[key] = ...
-#     return saved[key]
-# ```
-#
+# **2. Lab: repair Mateo's app.** The app calls this function every evening with that evening's filter.
+# The dictionary `saved` starts empty, and stays on the device between calls. The programmer meant to
+# memoize. Run the check to see what the server learns, and then repair the function.
+
+
+# %% tags=["lab", "nbval-ignore-output"]
+def evening_report(bits, saved, q, rng):
+    key = tuple(bits)  # an array can't be a key
+    saved[key] = flip_bits(bits, q, rng)
+    return saved[key]
+
+
+labs.check(evening_report)
+
+# %% [markdown]
 # <details><summary>Hint</summary>
 #
-# Call `flip_bits` only for a filter that the device has never reported.
+# The row is saved, but what happens to it on the next evening? `key in saved` says whether the device
+# has reported this filter before.
 #
 # </details>
 #
 # <details><summary>Solution</summary>
 #
-# Flip the bits only when `key not in saved`. The dictionary must last as long as the app does. It
-# must also stay on the device, because its keys are the true filters.
+# Flip the bits only when `key not in saved`. Keep the old rows when the page changes, or a return to
+# an old page would spend ε again. The dictionary must never leave the device, because its keys are the
+# true filters.
 #
 # </details>
 
 
 # %% tags=["hide-cell"]
 # @title Solution: the code
-def memoized_report(bits, saved, q, rng):
+def evening_report(bits, saved, q, rng):
     key = tuple(bits)
     if key not in saved:
         saved[key] = flip_bits(bits, q, rng)
     return saved[key]
 
 
-saved = {}
-term = {tuple(memoized_report(bloom, saved, 1 / 4, rng)) for _ in range(60)}
-print(f"{len(term)} distinct report, {len(saved)} saved row")
-
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    assert len(term) == len(saved) == 1
+    assert labs.check(evening_report).passed
     assert ((np.array([120, 150, 80]) - 50) / 0.5).tolist() == [140, 200, 60]
 
 # %% [markdown]

@@ -6,46 +6,46 @@ from tools.quiz.numeric import Problem, numeric, steps
 
 
 @numeric(
-    8, decimals=2, safe="up", hashes=range(2, 6), f=steps(0.2, 0.85, 0.01), bits=(64, 128, 256)
+    8, decimals=2, safe="up", hashes=range(2, 6), q=steps(0.1, 0.42, 0.01), bits=(64, 128, 256)
 )
-def epsilon_for_good(hashes: int, f: float, bits: int) -> Problem:
-    one_bit = log((1 - f / 2) / (f / 2))
+def epsilon_for_good(hashes: int, q: float, bits: int) -> Problem:
+    one_bit = log((1 - q) / q)
     return Problem(
-        f"RAPPOR uses {bits} bits and {hashes} hash functions. Once for each value, every bit is "
-        f"redrawn by a fair coin with probability f = {f:g}, and the row is saved. What ε covers "
-        "unlimited reports of one value, for replacing that value?",
+        f"RAPPOR uses {bits} bits and {hashes} hash functions. A device flips each bit with "
+        f"probability {q:g}, and memoizes the row. What ε covers unlimited reports of one "
+        "unchanging value, for replacing that value?",
         (
             2 * hashes * one_bit,
-            f"A bit ends up flipped with probability f/2. Two filters differ in "
-            f"at most {2 * hashes} bits, so ε = {2 * hashes} × ln((1 − f/2)/(f/2)).",
+            f"Two filters differ in at most {2 * hashes} bits, so ε = {2 * hashes} × "
+            f"ln({1 - q:g}/{q:g}). Repeating the saved row costs nothing.",
         ),
         [
             (
                 hashes * one_bit,
                 "Each of the two values sets its own bits, so twice as many differ.",
             ),
-            (2 * hashes * log((1 - f) / f), "A redrawn bit is flipped only half of the time."),
+            (one_bit, "This is the cost of one bit. Add up all the bits that can differ."),
             (bits * one_bit, "Only the bits in which two filters differ count."),
         ],
     )
 
 
-@numeric(8, decimals=1, n=range(1000, 4001, 100), f=steps(0.2, 0.7, 0.05), extra=range(40, 301))
-def filters_with_a_bit(n: int, f: float, extra: int) -> Problem:
-    ones = round(n * f / 2) + extra
+@numeric(8, decimals=1, n=range(1000, 4001, 100), q=steps(0.1, 0.35, 0.05), extra=range(40, 301))
+def filters_with_a_bit(n: int, q: float, extra: int) -> Problem:
+    ones = round(n * q) + extra
     return Problem(
-        f"{n:,} RAPPOR devices each redraw every bit by a fair coin with probability f = {f:g}, "
-        f"and add no other noise. One bit is 1 in {ones:,} of their reports. What is the unbiased "
-        "estimate of the number of true Bloom filters that set this bit?",
+        f"{n:,} RAPPOR devices each send one report, with every bit flipped with probability "
+        f"{q:g}. One bit is 1 in {ones:,} of the reports. What is the unbiased estimate of the "
+        "number of true Bloom filters that set this bit?",
         (
-            (ones - n * f / 2) / (1 - f),
-            f"Redrawing gives about nf/2 = {n * f / 2:g} ones. Subtract "
-            "them, and divide by the share of the bits that were kept, 1 − f.",
+            (ones - n * q) / (1 - 2 * q),
+            f"The flips alone give about nq = {n * q:g} ones. Subtract them, and divide by "
+            f"p − q = {1 - 2 * q:g}.",
         ),
         [
-            (ones - n * f / 2, "Only a share 1 − f of the true ones were kept, so divide by it."),
-            ((ones - n * f) / (1 - f), "Only half of the redrawn bits become 1."),
-            (ones / (1 - f), "First subtract the ones that the coins made."),
+            (ones - n * q, "After subtracting nq, divide by p − q."),
+            ((ones - n * q) / (1 - q), "A true 1 raises the chance from q to p, so it adds p − q."),
+            (ones / (1 - 2 * q), "First subtract the ones that the flips made."),
         ],
     )
 
