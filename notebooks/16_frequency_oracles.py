@@ -76,14 +76,14 @@ from dputil.drawing import Drawing
 # > **Definition: frequency oracle.** A method in the local model that estimates how many students
 # > hold each value of a public domain.
 #
-# Randomized response is one frequency oracle, and we will meet three more. In all of them the
-# privacy unit is one student's answer, with replace neighbors. The domain is public, and so is the
-# fact that she reported.
+# It is called an oracle because you can ask it about any value. Randomized response is one, and we
+# will meet three more. In all of them the privacy unit is one student's answer, with replace
+# neighbors. The domain is public, and so is the fact that she reported.
 #
 # They also share one way of counting. A report **supports** a value if the server counts it as
-# evidence for that value. Let $p$ be the probability that a report supports the student's true
-# value, and $q$ the probability that it supports any one other value. The estimate is then that of
-# lesson 7:
+# evidence for that value. In randomized response, the report "notes" supports the notes and nothing
+# else. Let $p$ be the probability that a report supports the student's true value, and $q$ the
+# probability that it supports any one other value. The estimate is then that of lesson 7:
 #
 # $$\hat c_v = \frac{\text{supporting reports} - nq}{p - q}.$$
 #
@@ -117,8 +117,8 @@ with claims():
 #
 # Lesson 8 wrote a value as one bit for each material, and flipped every bit with the same
 # probability. Such a report supports each material whose bit arrives as 1. But nearly all true bits
-# are 0, so nearly all the noise in a count comes from zeros. It pays to treat the zeros more
-# gently, and the single 1 more roughly.
+# are 0, so nearly all the noise in a count comes from zeros. It pays to flip the zeros less often,
+# and to keep the same ε by flipping the single 1 more often.
 #
 # We try this on a course with four materials, at $e^\varepsilon = 4$. A true 1 is sent as 1 with
 # probability $p = 1/2$, and a true 0 is sent as 1 with probability $q = 1/5$. These numbers
@@ -150,8 +150,9 @@ plt.show()
 # **Figure 16.1.** One possible report from Leila. It supports the quiz and the notes.
 #
 # How much does this report favor the notes over the video? Only those two bits matter. The 1 for
-# the notes gives a ratio of $p/q = 2.5$, and the 0 for the video gives $(1 - q)/(1 - p) = 1.6$.
-# Both point to the notes, so this is the worst case, and their product is 4.
+# the notes gives a ratio of $p/q = 0.5/0.2 = 2.5$, and the 0 for the video gives
+# $(1 - q)/(1 - p) = 0.8/0.5 = 1.6$. Both point to the notes, so this is the worst case, and their
+# product is 4.
 #
 # > **Theorem: unary encoding.** Send each bit independently, as 1 with probability $p$ for the true
 # > value and $q$ for every other value, where $0 < q < p < 1$. The report is ε-locally
@@ -176,16 +177,26 @@ with claims():
 # The error falls from 1,628 to 602, with the same ε. Neither $p$ nor $q$ depends on $K$, so the
 # error would be the same with a million materials. The report, however, would then be a million
 # bits long.
-#
-# > **Quick question.** Leila's device sends 0 0 0 0. What does that tell the server about her?
+
+# %% [markdown] question="all-zeros"
+# > **Quick question.** Leila's device reports one of four materials by unary encoding, with p = 1/2 and q = 1/5. It sends 0 0 0 0. What does that tell the server about her material?
+# >
+# > - (a) That it is a rare one, as rare bits are mostly 0.
+# > - (b) Nothing, as all four give it equally often.
+# > - (c) That it is none of the four on the list.
+# > - (d) As much as any report, a ratio of 4.
 #
 # <details><summary>Answer</summary>
 #
-# Nothing. Whichever material she holds, its 1 must have been lost and the three zeros kept. The
-# probability is $0.5 \times 0.8^3$ for all four materials.
+# **(b)** is right. Whichever she holds, its 1 was lost and three zeros were kept. That has probability 0.5 × 0.8³ for each material.
+#
+# - Not (a). The device uses the same p and q for every material, popular or rare.
+# - Not (c). A true 1 is sent as 0 half of the time.
+# - Not (d). That is the worst case, which needs a 1 for one material and a 0 for another.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Local hashing
 #
 # Randomized response has short reports, and works well when there are few answers. A hash function
@@ -270,9 +281,8 @@ with claims():
 # (2017), which Shimizu names beside RAPPOR as one in practical use.
 #
 # > **Definition: Count Mean Sketch.** Each device picks one hash function at random from a public
-# > list, and writes its value's bucket as one bit for each bucket. It flips each bit with
-# > probability $1/(e^{\varepsilon/2} + 1)$. The server adds the reports into a table, the *sketch*,
-# > with a row for each function.
+# > list. It sends that choice, and its value's bucket as a row of noisy bits, one for each bucket.
+# > The server adds the reports into a table, the *sketch*, with a row for each function.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Leila picks function 1, which puts the notes in bucket 1. Her bits 0 1 0 are flipped to 0 1 1 and added to row 1 of a table of three functions by three buckets. One cell in each row is marked as the notes' bucket, and the three are added to give the support."}}
 # @title Code: draw a small sketch
@@ -304,11 +314,17 @@ plt.show()
 # **Figure 16.3.** An invented sketch of 90 reports. The green cells are the buckets of the notes
 # under each function, and their sum is the notes' support.
 #
-# At $e^\varepsilon = 4$ a bit flips with probability $1/3$, so the true value is supported with
-# probability $p = 2/3$. Another value shares the true bucket one time in three, and otherwise needs
-# a flip. That makes
-# $q = \frac{1}{3} \cdot \frac{2}{3} + \frac{2}{3} \cdot \frac{1}{3} = \frac{4}{9}$. Of 90 reports,
-# 40 would support the notes by chance, so their estimate is $(46 - 40)/(2/9) = 27$.
+# The bits are lesson 8's unary encoding, so each flips with probability $1/(e^{\varepsilon/2} + 1)$.
+# At $e^\varepsilon = 4$ that is $1/3$, and Leila's report supports the notes with probability $p = 2/3$.
+#
+# Now take a student who holds the quiz. With three buckets, the quiz shares the notes' bucket one time
+# in three, and then its 1 must be kept. Otherwise a 0 must be flipped. Her report therefore supports
+# the notes with probability
+#
+# $$q = \frac{1}{3} \cdot \frac{2}{3} + \frac{2}{3} \cdot \frac{1}{3} = \frac{4}{9}.$$
+#
+# Of 90 reports, $nq = 40$ would support the notes by chance. Since $p - q = 2/9$, their estimate is
+# $(46 - 40)/(2/9) = 27$.
 #
 # A real sketch might have 1,024 functions and 256 buckets, however large the domain is. Sharing has
 # a price: a rare material that collides with the home page in too many rows comes out too high, in
@@ -323,17 +339,26 @@ plt.show()
 # The function is equally likely for every value, so it cancels in any ratio. What remains is a
 # report of one bucket or another, which the mechanism protects. Hashing makes a report short, and
 # only the noise makes it private.
-#
-# > **Quick question.** Why does the sketch need more than one hash function?
+
+# %% [markdown] question="one-shared-function"
+# > **Quick question.** Why does a Count Mean Sketch need more than one hash function?
+# >
+# > - (a) To keep the server from knowing which one was used.
+# > - (b) To share ε among the rows of the sketch.
+# > - (c) To separate values that land in the same bucket.
+# > - (d) To give each device a shorter report.
 #
 # <details><summary>Answer</summary>
 #
-# Two materials in the same bucket would always have the same support, so the server could never
-# tell them apart. With many functions, a pair that collides in one row is separated in most others.
-# Privacy would be the same, because it comes from the flips.
+# **(c)** is right. With one function, two such values would always have the same support. A pair that collides in one row is separated in most others.
+#
+# - Not (a). The device sends its choice, so that the server can add the report to the right row.
+# - Not (b). Each device adds to one row, with the whole ε. The privacy comes from the flips.
+# - Not (d). The report has a bit for each bucket, however many functions there are.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Which one to choose
 #
 # We now build Leila's course from real clicks. Each of our 500,000 students gets one access, drawn
@@ -349,15 +374,15 @@ truth = pd.Series(answers).value_counts().reindex(domain, fill_value=0)
 
 # %% [markdown]
 # All four oracles are in [`dputil.local`](../book/api/local.md), and share the same steps. A real
-# device leaves out `rng`, which matters even more here: a hash function shows the server some of
-# the device's random numbers, and those can help it to predict NumPy's others.
+# device leaves out `rng`, because NumPy's random numbers can be predicted.
 
 
 # %%
 def collect(oracle):
     batches = np.array_split(answers, 10)  # to save memory
     tallies = [oracle.aggregate(oracle.randomize(b, rng)) for b in batches]
-    return oracle.estimate(sum(tallies[1:], tallies[0]))
+    total = sum(tallies[1:], start=tallies[0])  # add up the ten batches
+    return oracle.estimate(total)
 
 
 # %% tags=["hide-input"]
@@ -411,7 +436,7 @@ with claims():
 # The team's second mistake was to read a low estimate as proof. It should first decide what it must
 # not lose: say, any material with at least 0.5% of the accesses, which is 2,500 answers. Then it
 # should **remove a material only if its estimate is three standard errors below that limit**. Noise
-# goes that far down only about once in 700 tries, so such a material is almost always kept.
+# goes that far down in only about 0.1% of collections, so such a material is almost always kept.
 #
 # The rule is safe with either oracle, but it is useful only with the accurate one. With randomized
 # response, an estimate must be below $2{,}500 - 3 \times 1{,}628$, or about −2,400. With unary
@@ -497,7 +522,7 @@ outcomes.round(1)
 with claims():
     from scipy.stats import norm
 
-    assert 700 < 1 / norm.sf(3) < 750
+    assert round(100 * norm.sf(3), 1) == 0.1
     assert outcomes["any lost"].iloc[0] > 25
     assert outcomes["any lost"].iloc[1:].max() < 1.5
     assert outcomes["rare removed"].iloc[1] < 10
@@ -558,9 +583,9 @@ with claims():
 # neither oracle can show that a material is rare, and the rule rightly keeps almost everything.
 # Such a course should keep its materials, or trust a curator.
 #
-# > **Caution.** The rule protects only materials above the limit. A large-print version that twenty
-# > students depend on looks exactly like an unused page. List such materials beforehand, and keep
-# > them whatever the estimates say.
+# > **Caution.** The rule protects only materials that reach the limit. A large-print version that
+# > twenty students depend on looks exactly like an unused page. List such materials beforehand, and
+# > keep them whatever the estimates say.
 #
 # ## Summary
 #

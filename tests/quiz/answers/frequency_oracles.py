@@ -17,6 +17,5 @@ def estimate_from_hashing(buckets, p, n, extra):
     return solve(lambda count: count * found.p + (n - count) * found.q, support, 0, n)
 
 
-def projected_count(first, second, third, low):
-    counts = np.array([first, second, third, -low], dtype=float)
-    return local.project_counts(counts, counts.sum())[0]
+def error_of_a_rare_value(n, ratio):
+    return local.UnaryEncoding(np.log(ratio), range(20)).variance(n) ** 0.5

@@ -1,8 +1,8 @@
 """Numeric questions for *Frequency oracles*."""
 
-from math import log
+from math import log, sqrt
 
-from tools.quiz.numeric import Problem, numeric, signed, steps
+from tools.quiz.numeric import Problem, numeric, steps
 
 
 @numeric(
@@ -58,29 +58,20 @@ def estimate_from_hashing(buckets: int, p: float, n: int, extra: int) -> Problem
     )
 
 
-@numeric(
-    16,
-    decimals=1,
-    first=range(120, 301),
-    second=range(40, 101),
-    third=range(25, 40),
-    low=range(6, 46),
-)
-def projected_count(first: int, second: int, third: int, low: int) -> Problem:
-    positive = first + second + third
-    n = positive - low
+@numeric(16, decimals=1, n=range(10_000, 90_001, 1000), ratio=range(3, 10))
+def error_of_a_rare_value(n: int, ratio: int) -> Problem:
+    q = 1 / (ratio + 1)
+    raw = sqrt(n * q * (1 - q))
     return Problem(
-        f"A frequency oracle gives the estimated counts {first}, {second}, {third} and "
-        f"{signed(-low)}, for {n} students. Projection subtracts the same amount from each, "
-        f"stopping at zero, so that they add up to {n}. What does the count {first} become?",
-        (
-            first - low / 3,
-            f"The negative count stops at 0. The other three are {low} too high in "
-            "all, so each loses a third of that.",
-        ),
+        f"{n:,} students report by optimized unary encoding, with p = 1/2 and q = 1/{ratio + 1}. "
+        "What is the standard error of the estimated count for a value that nobody holds?",
+        (raw / (0.5 - q), "Its support has the variance nq(1 − q). Divide the root by p − q."),
         [
-            (first, "Clamping the negative count alone leaves the total too high."),
-            (first - low / 4, "The count that stops at zero takes no part of the amount."),
-            (first * n / positive, "This rescales the counts. Projection subtracts equal amounts."),
+            (raw, "This is the error of the support. The estimate divides it by p − q."),
+            (raw / (1 - 2 * q), "This takes p to be 1 − q, but here p is 1/2."),
+            (
+                sqrt(n) / 2 / (0.5 - q),
+                "This uses p(1 − p), the variance for a student who holds it.",
+            ),
         ],
     )
