@@ -77,9 +77,9 @@ from scipy.stats import norm
 # > **Definition: heavy hitters.** The most common values of a domain that is too large to list.
 #
 # We could try to put every *string* on the list, meaning every sequence of letters, whether it is a
-# word or not. The noise would allow it, because the error of local hashing doesn't depend on the
-# size of the domain. But the server must try each string against each report. Suppose that it has
-# 60,000 reports, and makes a billion tries in a second.
+# word or not. With local hashing, a longer list doesn't add to the error of any one count. But the
+# server must try each string against each report. Suppose that it has 60,000 reports, and makes a
+# billion tries in a second.
 
 # %%
 strings = sum(26**length for length in range(1, 9))
@@ -139,18 +139,26 @@ plt.show()
 #
 # We found "map" and "app" by counting 20 candidates, out of 64 strings of three symbols. With
 # longer strings the saving is huge, because one more letter adds only one more round.
-#
-# > **Quick question.** If we keep only one prefix in each round, are we sure to find the most
-# > common search?
+
+# %% [markdown] question="one-prefix-kept"
+# > **Quick question.** A server has exact counts, and keeps only the most common prefix in each round. Is it sure to find the most common search?
+# >
+# > - (a) Yes, as a prefix is at least as common as its search.
+# > - (b) No, as a search can be more common than its prefix.
+# > - (c) Yes, as it takes noise to make it drop the wrong prefix.
+# > - (d) No, as rarer searches can add up to a larger prefix.
 #
 # <details><summary>Answer</summary>
 #
-# No. With 300 more searches for "am", the prefix "a" would have 1,600 and would beat "m". We would
-# lose "map" in round 1, although it is still the most common search. A dropped prefix never comes
-# back, so keep more than you need.
+# **(d)** is right. With 900 searches for “app” and 700 for “am”, the prefix “a” beats the 1,500 of “map”. A dropped prefix never comes back, so keep more than you need.
+#
+# - Not (a). The best search has a common prefix, but another prefix can be more common still.
+# - Not (b). It can't. Everyone who typed the search also typed its prefix.
+# - Not (c). Even exact counts can mislead, because many searches share a prefix.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## One student's report
 #
 # Every round needs private counts. If each student reported in all three rounds, she could spend
@@ -160,10 +168,14 @@ plt.show()
 # > prefix that this round needs, by local hashing. The server extends the prefixes with the highest
 # > estimates.
 #
-# The method is from Wang and others (2017), and Bassily and others (2017) give a related one. It
-# needs a hash function for strings that is shorter than a table of them all. With $B$ buckets, the
-# device draws a random *key* from 0 to $B - 1$ for each symbol in each position. It adds up the
-# keys of its prefix, and the remainder after dividing by $B$ is the bucket.
+# A device doesn't need to know the candidates, so all students can report at the same time, and the
+# server runs its rounds afterward. The method is from Wang and others (2017), and Bassily and
+# others (2017) give a related one.
+#
+# Elective 16 wrote a hash function as a table with a bucket for every value, but there are too many
+# strings for that. With $B$ buckets, the device instead draws a random number, called a *key*, from
+# 0 to $B - 1$ for each symbol in each position. It adds up the keys of its prefix, and the
+# remainder after dividing by $B$ is the bucket.
 #
 # Take $B = 3$ and $e^\varepsilon = 4$. Say that Yusuf searches for "map", joins round 2, and draws
 # these keys.
@@ -174,8 +186,8 @@ plt.show()
 # | second | **2** | 0 | 1 | 1 |
 #
 # His prefix is "ma". Its keys add up to 4, which leaves a remainder of 1, so his true bucket is 1.
-# Any other prefix uses at least one key that "ma" doesn't, and that random key puts it into the
-# same bucket one time in $B$. That is all that local hashing needs.
+# Any other prefix of two symbols uses at least one key that "ma" doesn't, and that random key puts
+# it into the same bucket one time in $B$. That is all that local hashing needs.
 
 
 # %%
@@ -262,8 +274,9 @@ reports = [prefix_report(search, rng) for search in everyone]
 # put "ap" into bucket $1 + 1 = 2$, so his report supports "ap", and not his true prefix.
 #
 # On average, though, a report supports its true prefix with probability $p = 2/3$, and any other
-# with probability $q = 1/3$. The usual formula therefore estimates a candidate's *share* of the
-# students in its round. They are a random sample, so we multiply that share by all $n$ students.
+# with probability $q = 1/3$. Suppose that 500 of the 1,000 reports in round 2 support "ma". The
+# usual formula gives it a share of $(1/2 - 1/3)/(2/3 - 1/3) = 1/2$ in that round. Those students
+# are a random sample, so we estimate that half of all 3,000 hold "ma".
 
 
 # %%
@@ -298,17 +311,26 @@ with claims():
 # %% [markdown]
 # It has found "map" and "app", with counts near the true 1,500 and 900. It had no list of words,
 # and it never saw a search.
-#
-# > **Quick question.** A student typed "pm" and joined round 3, but the server dropped "p" in
-# > round 1. Does her report spoil the estimates?
+
+# %% [markdown] question="dropped-prefix"
+# > **Quick question.** In the prefix extending method, a student typed “pm” and joined round 3, but the server dropped “p” in round 1. What does her report do to the estimates of round 3?
+# >
+# > - (a) It makes them all too high.
+# > - (b) It raises the most similar candidate.
+# > - (c) Nothing, as the server removes it.
+# > - (d) It adds noise, and no bias.
 #
 # <details><summary>Answer</summary>
 #
-# No. It supports each candidate with probability $q$, and the estimate subtracts exactly that. Her
-# device never even learns which prefixes were kept, so all the devices can report at the same time.
+# **(d)** is right. It supports each candidate with probability q, and the estimate subtracts exactly that.
+#
+# - Not (a). It supports some candidates by chance, but the estimate subtracts that chance support.
+# - Not (b). Her keys put every other string into a random bucket, however similar it looks.
+# - Not (c). The server can't tell which reports came from a dropped prefix.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Finding "resit"
 #
 # Now we use all 26 letters, and searches of up to eight. We have no real search log, so we invent
@@ -325,7 +347,8 @@ searches = [*popular.index.repeat(popular), *map("".join, letters)]
 # %% [markdown]
 # Eight rounds would leave few students for each, so we add two letters at a time, in four rounds.
 # `HeavyHitters` in [`dputil.local`](../book/api/local.md) does this with the best number of
-# buckets. We ask it for the top eight at ε = 3. A real device leaves out `rng`.
+# buckets. We use ε = 3, keep 32 prefixes in each round, and ask for the top eight at the end. A
+# real device leaves out `rng`.
 
 # %%
 protocol = local.HeavyHitters(3, string.ascii_lowercase, length=8, step=2)
@@ -340,9 +363,10 @@ found[["count", "significant"]].round()
 #
 # ## Discovery or noise?
 #
-# The estimate for a string that nobody typed is pure noise, with a mean of zero. For a share
-# measured on the $n/4$ students of one round, its standard error is
-# $\sqrt{q(1 - q)/(n/4)}\,/\,(p - q)$. Multiplying by $n$ gives that of the count.
+# The estimate for a string that nobody typed is pure noise, with a mean of zero. At ε = 3 there are
+# 21 buckets, so $q = 1/21$ and $p$ is about 1/2. A round has 15,000 reports, and elective 16's
+# formula gives them a standard error of about 58 students. We multiply a round's count by 4 to
+# cover everyone, and so its error too.
 
 
 # %%
@@ -356,8 +380,9 @@ print(f"Standard error: {standard_error(n, 3, rounds=4):.0f}")
 
 # %% [markdown]
 # The usual test calls a count *significant* if noise alone would reach it only 5% of the time. That
-# is fine for one candidate. But our last round extended 32 prefixes by about 700 endings each, so
-# it tried some 20,000 candidates, and the usual test would pass about 1,000 that nobody typed.
+# is fine for one candidate. But our last round extended 32 prefixes by about 700 pairs of symbols
+# each, so it tried some 20,000 candidates, and the usual test would pass about 1,000 that nobody
+# typed.
 #
 # > **Definition: Bonferroni's rule.** When you make many tests, divide the allowed chance of error
 # > equally among them. The chance that *any* test gives a false discovery then stays within what
@@ -401,6 +426,7 @@ plt.show()
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
+    assert round(standard_error(15_000, 3, 1)) == 58
     assert round(standard_error(n, 3, 4)) == 230 and round(needed) == 1_050
     assert set(found.index[found["significant"]]) == set(words[:5])
     assert not found.index[5:].isin(searches).any()
@@ -418,7 +444,8 @@ with claims():
 #
 # The `significant` column applies this rule, with exact probabilities. It also sets a limit on what
 # we can find: a word needs about 1,050 searches to pass even half of the time. The 300 students who
-# typed "stress" go unheard.
+# typed "stress" go unheard. The limit grows with the standard error, like $\sqrt n$, so four times
+# as many students would let us find a share half as large.
 #
 # That limit is not what protects them. Their protection is the noise in their own reports, and a
 # student who typed "exam" has the same ε = 3, although her word was found.
@@ -427,7 +454,8 @@ with claims():
 #
 # Invented words are easy, because they stand far above the rest. For a harder test we use the real
 # click log of one OULAD course (Kuzilek and others, 2017), and pretend that its catalog is lost. We
-# know only that each material has a number of up to seven digits.
+# know only that each material has a number of up to seven digits, so we treat that number as a
+# search, with digits for letters.
 #
 # Call a material *heavy* if it has at least 2% of the accesses. In each trial we draw some accesses
 # at random, treat each as one student's only report, and announce every number whose estimate is
@@ -509,8 +537,8 @@ with claims():
 # of our collections. They can now add the page that Yusuf was looking for, without ever having seen
 # his search.
 #
-# They should not conclude that nobody needs a word that is missing. A word is found only if about
-# one student in 60 types it, and the few who typed "stress" may have needed help the most.
+# They should not conclude that nobody needs a word that is missing. A word is seldom found unless
+# about one student in 60 types it, and the few who typed "stress" may have needed help the most.
 #
 # ## Summary
 #

@@ -25,18 +25,39 @@ def smallest_share(n: int, larger: int, share: float) -> Problem:
 
 
 @numeric(17, decimals=1, common=range(20, 61), missed=range(3, 16), false=range(1, 13))
-def precision_of_a_search(common: int, missed: int, false: int) -> Problem:
+def recall_of_a_search(common: int, missed: int, false: int) -> Problem:
     found = common - missed
     announced = found + false
     return Problem(
         f"There are {common} words that a private search should find. It announces {announced} "
-        f"words, and {found} of them are right. What is its precision, in percent?",
+        f"words, and {found} of them are right. What is its recall, in percent?",
         (
-            100 * found / announced,
-            f"Precision is the right share of what was announced: {found}/{announced}.",
+            100 * found / common,
+            f"Recall is the share of the common words that were announced: {found}/{common}.",
         ),
         [
-            (100 * found / common, "This is the recall."),
-            (100 * false / announced, "This is the share of false discoveries."),
+            (100 * found / announced, "This is the share of the announcements that are right."),
+            (100 * announced / common, "This counts the false discoveries as found."),
+        ],
+    )
+
+
+@numeric(17, decimals=1, rounds=range(3, 7), size=range(1200, 6001, 300), extra=range(40, 181))
+def count_from_a_round(rounds: int, size: int, extra: int) -> Problem:
+    support = size // 3 + extra
+    return Problem(
+        f"In the prefix extending method, {rounds * size:,} students are divided at random among "
+        f"{rounds} rounds. A report supports its true prefix with probability 2/3, and any other "
+        f"with probability 1/3. Of one round's {size:,} reports, {support:,} support “ma”. What is "
+        "the estimated count of “ma” among all the students?",
+        (
+            3 * extra * rounds,
+            f"In the round it is ({support} − {size // 3})/(1/3). The round is a random sample, so "
+            f"multiply by {rounds}.",
+        ),
+        [
+            (3 * extra, "This counts only the students of one round."),
+            (extra * rounds, "After subtracting the chance support, divide by p − q."),
+            (support * rounds, "A third of the other reports support it by chance."),
         ],
     )
