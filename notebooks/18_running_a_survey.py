@@ -183,40 +183,53 @@ lecture
 # If you are on the book's site, now reload the chapter. The page shows the same code and doesn't ask
 # again, because your browser saved the code, though not your answer.
 #
-# > **Theorem: one code.** Suppose that a student hands in the first code that the page makes, and no
-# > other, and that her choice to take part depends on neither her answer nor her code. Then her reply
-# > has ε-local differential privacy for her answer, even if it carries her name.
+# > **Theorem: one code.** Suppose that a student hands in the first code that the page makes, and
+# > nothing else. Suppose also that whether and when she replies depends on neither her answer nor
+# > her code. Then her reply has ε-local differential privacy for her answer, even if it carries her
+# > name.
 #
 # The reason is that the code is lesson 7's report, written out with some characters that don't depend
 # on her answer. That is post-processing. At ε = ln 3, any code is at most 3 times as likely with one
 # answer as with the other, so a belief of 20% that Elif skips meals can rise to at most 43%.
-#
-# > **Quick question.** A colleague wants a button that makes a new code, for students who tapped the
-# > wrong answer. Elif uses it, keeps her answer, and hands in both codes. What is her ε?
+
+# %% [markdown] question="second-code"
+# > **Quick question.** A survey page makes codes at ε = ln 3. A colleague adds a button that makes a new code, for students who tapped the wrong answer. Elif presses it, keeps her answer, and hands in both codes. What is her ε?
+# >
+# > - (a) ln 6, as the two ratios of 3 add up.
+# > - (b) ln 3, as only the later code is counted.
+# > - (c) ln 3, as both codes hide the same answer.
+# > - (d) ln 9, as each code has its own coins.
 #
 # <details><summary>Answer</summary>
 #
-# Each code is a report with ε = ln 3, and the two values add to ln 9, or about 2.2. Two "yes" reports
-# are 9 times as likely if she skips meals as if she doesn't. This is why the page has no such button.
+# **(d)** is right. Two “yes” reports are 3 × 3 times as likely if her answer is “yes” as if it is “no”. This is why the page has no such button.
+#
+# - Not (a). The ratios multiply, and their logarithms add.
+# - Not (b). The lecturer has seen both, whichever he counts.
+# - Not (c). New coins give new evidence about that answer. Only a repeat of the same code is free.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Rehearse
 #
-# Try everything before the lecture, since you can ask only once. We invent a hall of 300 students, of
-# whom 60 skip meals. `simulate` makes the code that the page might show to each, and here are six.
+# Try everything before the lecture, since you can ask only once. We invent a hall of 300 students,
+# of whom 60 skip meals. `simulate` makes the code that the page might show to each, and here are
+# six, each after its true answer.
 
 # %%
 hall = ["yes"] * 60 + ["no"] * 240
 codes = lecture.simulate(hall, rng=18)
 for place in [0, 1, 2, 297, 298, 299]:
-    print(f"{hall[place]:>3}  {codes[place]}")
+    code = codes[place]
+    print(f"{hall[place]:>3}  {code}  report {code[-6]}")
 
 # %% [markdown]
-# Every code has the same start, which names this survey. Random characters follow, which tell two equal
-# reports from one code pasted twice, and the last four characters catch typing errors. The report is the
-# single character before the last hyphen: `J` for "yes" and `2` for "no". So a code is not encrypted.
-# Anyone can read it, and only the coins protect the student.
+# Every code has the same start, which names this survey. Random characters follow, which tell two
+# equal reports from one code pasted twice, and the last four characters catch typing errors. The
+# report, which we printed again on the right, is the character before the last hyphen: `J` for
+# "yes" and `2` for "no". So a code is not encrypted. Anyone can read it, and only the coins protect
+# the student.
 #
 # Real replies are never all correct. We add a code that was sent twice, a code that lost its last
 # character, and a student who typed her answer, and we save the replies as a form would.
@@ -236,9 +249,10 @@ print(responses)
 responses.shares().round(2)
 
 # %% [markdown]
-# The 300 good codes count, and the three bad replies are listed by row. They are never quoted, because
-# one of them holds a true answer. The interval for "yes" reaches about 10 points to each side, as we
-# planned. One rehearsal can be lucky, so we run many.
+# The 300 good codes count, and the three bad replies are listed by their rows in the file, where
+# row 1 holds the headings. They are never quoted, because one of them holds a true answer. The
+# interval for "yes" reaches about 10 points to each side, as we planned, and holds the true 20%. To
+# see how often it does, we rehearse many times.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Forty estimates of the share who skip meals, each with its interval, around a line at the true 20 percent. The estimates range over about 10 points to each side, and nearly all of the intervals cross the line."}}
 # @title Code: rehearse 400 times, and draw the first 40
@@ -270,6 +284,7 @@ with claims():
         assert counted == [marks.count("2"), marks.count("J")]
         assert responses.n == 300 and len(responses.set_aside) == 3
         found, _, top = responses.shares().loc["yes"]
+        assert abs(found - 0.2) < top - found
         assert abs(top - found - 0.1) < 0.005 and covered.mean() > 0.93
 
 # %% [markdown]
@@ -303,8 +318,9 @@ sheet.arrow((85, 29), (85, 39), role="attack")
 plt.show()
 
 # %% [markdown]
-# **Figure 18.4.** The expected replies from our hall, if students who skip meals hold back a code that
-# says so.
+# **Figure 18.4.** The expected replies from our hall, if students who skip meals hold back a code
+# that says so. The coins give a `J` to three quarters of those 60, and to one quarter of the other
+# 240.
 #
 # A missing reply now comes only from a true "yes". If the form records names, the 45 students who tried
 # hardest to hide have told the lecturer their answers, and ε doesn't limit that at all. They have also
@@ -315,9 +331,9 @@ reported = 60 / 255
 print(f"Estimate: {(reported - 1 / 4) / (3 / 4 - 1 / 4):.0%}")
 
 # %% [markdown]
-# The lecturer would conclude that nobody goes hungry. Making new codes until one looks harmless breaks
-# the promise too. So explain the coins beforehand: a `J` is nothing to fear, because in our hall most
-# of them come from students whose answer is "no". Ask everyone to decide whether to take part *before*
+# The lecturer might conclude that nobody goes hungry. Making new codes until one looks harmless
+# breaks the promise too. So explain the coins beforehand: a `J` proves nothing, because one student
+# in four whose answer is "no" gets one too. Ask everyone to decide whether to take part *before*
 # seeing a code.
 #
 # > **Caution.** The page protects only the answer that goes through it. Ask for nothing but the code in
@@ -328,24 +344,33 @@ print(f"Estimate: {(reported - 1 / 4) / (3 / 4 - 1 / 4):.0%}")
 # Some risks are in the room. The next seat can see the screen, so let students answer later, and a
 # shared computer shows the saved code to its next user. Students must also trust that the page does
 # what it says, although anyone can read its source to check.
-#
-# > **Quick question.** The theorem holds even when the form records names. Why make the form anonymous
-# > anyway, and what do you lose?
+
+# %% [markdown] question="why-anonymous"
+# > **Quick question.** A survey code keeps its ε even when the form records names. Why make the form anonymous anyway?
+# >
+# > - (a) It makes the coins unnecessary.
+# > - (b) It helps when students break the rules.
+# > - (c) It makes the margin of error smaller.
+# > - (d) It lets each student safely send two codes.
 #
 # <details><summary>Answer</summary>
 #
-# Without names, it is harder to see who didn't reply, or to put one student's two codes together. That
-# helps when the theorem's conditions fail. But you can no longer count each student once, and anyone
-# with the link can send many codes.
+# **(b)** is right. Without names, it is harder to see who held a code back, or to put one student's two codes together. The price is that one person can send many codes.
+#
+# - Not (a). A form without names can still give a student away, for example by the time of her reply.
+# - Not (c). The margin depends on ε and the number of replies.
+# - Not (d). The times of the replies may still link the two codes, and then their ε's add.
 #
 # </details>
-#
+
+# %% [markdown]
 # ## Several questions, one code
 #
-# The student union hears of the result, and wants to ask all 2,000 first-year students whether those
-# with a job, or those who live alone, skip meals more often. Separate coins for three questions would
-# cost three times the ε. With lesson 10's CALM, the page asks every question but reports one view, drawn
-# at random, so each student spends ε once.
+# The student union hears of the result, and wants to ask all 2,000 first-year students whether
+# those with a job, or those who live alone, skip meals more often. Separate coins for three
+# questions would cost three times the ε. With lesson 10's CALM, the page asks every question but
+# reports on only one *view*, here a pair of questions. It draws the view at random, and sends the
+# pair of answers by randomized response, so each student spends ε once.
 #
 # We choose one view for each comparison that the union needs. The ε of 2 protects less than the
 # lecturer's did: a belief of 20% can now rise to 65%.
@@ -360,13 +385,13 @@ choices = {name: ["no", "yes"] for name in questions}
 views = [("meals", "job"), ("meals", "alone")]
 
 # %% [markdown]
-# Again we plan first. The union cares about a *gap*: the share who skip meals among students with a job,
-# minus that share among the others.
+# Again we plan first. The union cares about a *gap*: the share who skip meals among students with a
+# job, minus that share among the others. `gap_margins` predicts its margin.
 
 # %%
 for n in [300, 2000]:
     plan = Calm(2.0, choices, n, views=views)
-    width = plan.gap_margins("meals", "job", ["yes", "no"]).max()
+    width = plan.gap_margins("meals", "job", ["yes", "no"])["yes"]
     print(f"{n:>5,} students: ±{100 * width:.0f} points")
 
 # %% [markdown]
@@ -386,7 +411,7 @@ union = Survey(plan, questions, title="First-year survey, June 2027")
 union.save(folder / "questionnaire.html")
 answered = union.count(union.simulate(year, rng=18))
 gaps = answered.synopsis.gaps("meals", "job", ["yes", "no"])
-gaps.round(2)
+gaps.loc[["yes"]].round(2)
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -394,12 +419,13 @@ with claims():
     assert round(100 * (reported - 1 / 4) / (1 / 2)) == -3
     assert union.epsilon == 2 and round(width, 1) == 0.1
     assert np.ceil(100 * np.exp(2) / (np.exp(2) + 4)) == 65
-    assert gaps["low"].iloc[1] < 0.3 < gaps["high"].iloc[1]
+    assert gaps["low"].iloc[1] < 0.3 < gaps["estimate"].iloc[1] - 0.05
 
 # %% [markdown]
-# The row "yes" is our gap. Its interval has the margin that we planned, and holds the true 0.30. The real codes are
-# read from the saved page just as before. A gap doesn't show that jobs cause hunger, of course, and
-# students who answer both surveys spend both values of ε.
+# This estimate is rather far above the true gap of 0.30, but its interval has the margin that we
+# planned, and holds the truth. The real codes are read from the saved page just as before. A gap
+# doesn't show that jobs cause hunger, of course, and students who answer both surveys spend both
+# values of ε.
 #
 # ## On the day
 #
@@ -411,9 +437,10 @@ with claims():
 # 4. Download the form's CSV file, put its name in `EXPORT`, and run the notebook again with the other
 #    settings unchanged.
 #
-# Elif can now arrive as late as she likes. The lecturer may see that the reply from 10:25 has a `J`, but
-# most students with a `J` don't skip meals, so he must never judge or contact anyone because of a code.
-# What he learns is that the problem is common, and he can tell the whole hall where to find help.
+# Elif can now arrive as late as she likes. The lecturer may see that the reply from 10:25 has a
+# `J`, but the coins give a `J` to many students who don't skip meals, so he must never judge or
+# contact anyone because of a code. What he learns is how common the problem is, and he can tell the
+# whole hall where to find help.
 #
 # ## Summary
 #
