@@ -189,7 +189,7 @@ with claims():
 # It was not luck. Even a release of 10 is only 1.65 times as likely with Hana as without her. The
 # edges of the band are $e^{-0.5}$ and $e^{0.5}$, so one number, 0.5, describes the strongest
 # evidence that this mechanism can ever give. The logarithm of the ratio is called the **privacy
-# loss** of a release, and the limit on its size is called **ε** (epsilon).
+# loss** of a release, and the limit on its size is called **epsilon**, written ε.
 #
 # ## The promise
 #
@@ -434,9 +434,9 @@ with claims():
 # Hana's teacher should add noise of scale $1/\varepsilon$ to her count of 11. For a real release she
 # should not use our function, because NumPy's random numbers can be predicted, and the last decimal
 # digits of a noisy value can reveal the value underneath (Mironov, 2012). The library diffprivlib
-# (Holohan and others, 2019) solves both problems with `Geometric`, the Laplace mechanism for whole
-# numbers. It makes the same promise with nearly the same margin. Here are eight releases that it
-# might give her.
+# (Holohan and others, 2019) solves both problems with `Geometric`. Its **geometric noise** is the
+# whole-number form of Laplace noise, and makes the same promise with nearly the same margin. Here are
+# eight releases that it might give her.
 
 # %%
 mechanism = Geometric(epsilon=0.5, sensitivity=1, random_state=2)

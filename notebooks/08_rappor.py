@@ -18,7 +18,7 @@
 # promise. Yet after a month, anyone who holds his reports can name the page.
 #
 # Erlingsson and others (2014) met this problem in Google's Chrome browser, and built a method
-# called RAPPOR. **Can an app ask Mateo the same question every evening without learning his
+# called **RAPPOR**. **Can an app ask Mateo the same question every evening without learning his
 # answer?**
 #
 # *About 90 minutes, with the exercises. You need lessons [3](03_grade_histogram.ipynb),

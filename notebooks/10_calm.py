@@ -17,8 +17,8 @@
 # together. Sam doesn't want those answers stored beside his name, so he closes the page.
 #
 # Randomized response could protect one answer. But the university wants tables that combine answers,
-# and it doesn't yet know which ones. **How can it get a table of any few answers, while each student
-# spends ε only once?**
+# and it doesn't yet know which ones. **How can a university get a table of any few answers, while each
+# student spends ε only once?**
 #
 # *About 90 minutes, with the exercises. You need lessons [4](04_composition.ipynb),
 # [7](07_randomized_response.ipynb), [8](08_rappor.ipynb) and [9](09_max_entropy.ipynb). Homework:

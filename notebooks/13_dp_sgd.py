@@ -19,8 +19,8 @@
 # exception.
 #
 # Our earlier models were made of a few statistics, to which we could add noise. This one looked at
-# Mei's record again and again while it learned. **How can a school train such a model so that no
-# student leaves a clear trace in it?**
+# Mei's record again and again while it learned. **How can a school train a model step by step, so
+# that no student leaves a clear trace in it?**
 #
 # *About 90 minutes, with the exercises. You need lessons [4](04_composition.ipynb) and
 # [11](11_naive_bayes.ipynb). Homework: [assignment 6](../book/assignments.md#assignment-6).*

@@ -308,7 +308,7 @@ for epsilon in [0.5, 1, 2, 4, 8.8]:
     print(f"ε = {epsilon:<3}: TPR at most {format_loss(100 * limit, 1)}%")
 
 # %% [markdown]
-# At ε = 1 no attack can find more than 2.8% of the members, while the 8.8 of lesson 13 rules out
+# At ε = 1 no attack with that FPR can find more than 2.8% of the members, while the 8.8 of lesson 13 rules out
 # almost nothing by this formula. We now train with DP-SGD at ε = 1 and $\delta = 10^{-5}$, for 15
 # epochs, and attack again. The privacy unit is one student, neighbors add or remove her, and the
 # features' scales and the settings are public. The ε is for one model, and doesn't cover our

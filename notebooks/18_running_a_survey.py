@@ -18,7 +18,7 @@
 # lecturer sees 299 replies from 10:05 and one from 10:25.
 #
 # He didn't want to know, and with the randomized response of lesson 7 he couldn't have been sure.
-# **How do we run such a survey on real phones, so that nobody ever holds Elif's true answer?**
+# **How do we run a survey on real phones, so that nobody ever holds Elif's true answer?**
 #
 # *About 75 minutes, with the exercises. You need [lesson 7](07_randomized_response.ipynb), and
 # [lesson 10](10_calm.ipynb) for the section on several questions.*

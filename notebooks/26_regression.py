@@ -17,7 +17,7 @@
 # records. The answer is no: the parents were promised that no child's score would leave the office.
 #
 # The office does make an offer. It will add up any columns that she names, and send her the totals
-# with noise. Mina had expected thousands of rows, and she will get five numbers. **Can she fit a
+# with noise. Mina had expected thousands of rows, and she will get five numbers. **Can Mina fit a
 # line from five noisy numbers, and how sure of it can she be?**
 #
 # *About 90 minutes, with the exercises. You need lessons [3](03_grade_histogram.ipynb),

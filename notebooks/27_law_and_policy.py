@@ -18,8 +18,8 @@
 # with ε = 1, so it is anonymous and needs no permission."
 #
 # Tariq's own program has about ten graduates a year. The lawyer beside him has found no ε in any law
-# that she knows, and the chair is asking for a vote. **May the university publish this table, and
-# what must it show the committee first?**
+# that she knows, and the chair is asking for a vote. **May a university publish a private table,
+# and what must it show the committee first?**
 #
 # *About 75 minutes, with the exercises. You need lessons [1](01_disclosure.ipynb),
 # [2](02_laplace.ipynb), [3](03_grade_histogram.ipynb), [4](04_composition.ipynb) and

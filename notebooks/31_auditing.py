@@ -19,8 +19,8 @@
 # students have shared their results, and only nine of them failed.
 #
 # The vendor's mathematics was right, and the code was wrong. Nothing crashed, and each number alone
-# was a perfectly good noisy count. **If you had tested this dashboard before the college bought it,
-# would you have caught the bug?**
+# was a perfectly good noisy count. **If you had tested the vendor's dashboard before the college
+# bought it, would you have caught the bug?**
 #
 # *About 90 minutes, with the exercises. You need lessons [3](03_grade_histogram.ipynb),
 # [4](04_composition.ipynb) and [14](14_membership_inference.ipynb). Homework:

@@ -14,10 +14,11 @@ from tools.address import ROOT
 PAGE = "book/glossary"
 # These are also everyday words, so they are linked only where a chapter sets them in bold.
 EVERYDAY = {
-    "audit", "bias", "bounds", "cohort", "consistency", "coverage", "delta", "domain", "epsilon",
-    "feature", "guarantee", "label", "leaf", "loss", "marginal", "mechanism", "neighbors", "odds",
-    "power", "prefix", "query", "recall", "precision", "release", "report", "round", "scale",
-    "seed", "slack", "support", "view", "weights", "noise", "variance", "histogram", "tally",
+    "accuracy", "association", "audit", "baseline", "batch", "bias", "bounds", "candidate", "cohort",
+    "consistency", "coverage", "delta", "domain", "epsilon", "feature", "guarantee", "histogram",
+    "label", "leaf", "loss", "marginal", "mechanism", "neighbors", "noise", "odds", "population",
+    "power", "prefix", "query", "recall", "report", "running total", "seed", "slack", "support",
+    "utility", "variance", "view",
 }  # fmt: skip
 _NO_LINKS_IN = (nodes.title, nodes.reference, nodes.literal, nodes.FixedTextElement, nodes.math)
 
