@@ -37,11 +37,12 @@
     const keep = () => saved.set(`code/${name}`, (onPaper.textContent = code.box.value));
     const code = editor(name, keep, run);
 
-    function show({ passed, message, printed, image, alt }) {
+    function show({ passed, message, printed, table, image, alt }) {
       reply.dataset.passed = passed ?? "";
       reply.replaceChildren(make("p", {}, message));
+      if (table) reply.append(make("samp", {}, table));
       if (image) reply.append(make("img", { src: image, alt }));
-      if (printed) reply.append(make("p", {}, "Your code printed:"), make("samp", {}, printed));
+      if (printed) reply.append(make("p", {}, "Your code printed:"), make("samp", { tabIndex: 0 }, printed));
     }
 
     let running = false;

@@ -28,6 +28,7 @@ def run(name: str, given: str, source: str) -> str:
             "message": message,
             "line": verdict.line,
             "printed": printed.getvalue() + verdict.printed,
+            "table": verdict.table,
             "image": verdict.image,
             "alt": verdict.chart.alt if verdict.chart else "",
         }

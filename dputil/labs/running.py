@@ -37,6 +37,8 @@ class Verdict:
         The line of the reader's code that raised an error, if one did.
     printed
         The start of what the function printed.
+    table
+        Results of the function, in lines of text whose columns must stay in line.
     """
 
     passed: bool
@@ -44,14 +46,17 @@ class Verdict:
     chart: Chart | None = None
     line: int | None = None
     printed: str = ""
+    table: str = ""
 
     def __repr__(self) -> str:
-        return self.message
+        return f"{self.message}\n{self.table}".rstrip()
 
     def _repr_html_(self) -> str:
         color = _colors.GREEN if self.passed else _colors.RED
         html = f"<pre>{escape(self.printed)}</pre>" if self.printed else ""
         html += f'<p style="white-space:pre-wrap">{escape(self.message)}</p>'
+        if self.table:
+            html += f"<pre>{escape(self.table)}</pre>"
         if self.chart:
             html += f'<img width="420" alt="{escape(self.chart.alt)}" src="{self.image}">'
         return f'<div style="border-left:4px solid {color};padding-left:10px">{html}</div>'

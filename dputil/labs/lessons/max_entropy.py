@@ -84,16 +84,15 @@ def check_fit_step(function: Callable) -> Verdict:
         with trying(f"five attributes, in which some totals are 0, with others = {others}."):
             fit = _step(function, fit, joint.sum(axis=others, keepdims=True), others)
 
-    lines = [
-        f"Right. From the ten pair tables, {_ROUNDS} rounds of your step give these shares. "
-        "The paper's are the CALM report's Table 7.",
-        "",
-        "cell     true   paper  yours",
-    ]
+    lines = ["cell    true  paper  yours"]
     for cell, share in enumerate(fit.ravel()):
         if share > 1e-4:
             paper = _PRINTED.get(cell, (0, 0))[1]
             lines.append(f"{cell:05b}  {truth[cell]:.3f}  {paper:.3f}  {share:.3f}")
     error = abs(fit.ravel() - truth)[truth > 0].mean()
-    lines += ["", f"Your MAE over the occupied cells is {error:.4f}, and the paper's is 0.0064."]
-    return Verdict(True, "\n".join(lines))
+    message = (
+        f"Right. From the ten pair tables, {_ROUNDS} rounds of your step give the shares below, "
+        "beside those of the CALM report's Table 7. Your MAE over the occupied cells is "
+        f"{error:.4f}, and the paper's is 0.0064."
+    )
+    return Verdict(True, message, table="\n".join(lines))
