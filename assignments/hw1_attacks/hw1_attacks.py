@@ -238,9 +238,12 @@ if "q1" in ready or "q2" in ready:
 # %% [markdown]
 # ### Question 5: Pseudonyms (2 points)
 #
-# For a research project the school replaces each student number with its SHA-256 hash, "which can't
-# be reversed". Student numbers are whole numbers from 10000 to 39999. Write `unmask`, which takes a
-# list of pseudonyms and returns the student numbers in the same order.
+# For a research project the school replaces each student number with a *pseudonym*: its SHA-256
+# hash, "which can't be reversed". A *hash* is a random-looking code, made by a public rule that
+# always gives the same code for the same number.
+#
+# Student numbers are whole numbers from 10000 to 39999. Write `unmask`, which takes a list of
+# pseudonyms and returns the student numbers in the same order.
 
 
 # %% [markdown] tags=["hints"]
@@ -554,7 +557,8 @@ def test_tracker_finds_everyone(grade_of):
 
 
 # %% [markdown] tags=["hints"]
-# - Each answer is one equation in the students' unknown 0s and 1s.
+# - Each answer is one equation in the students' unknown 0s and 1s. Least squares finds the values
+#   whose misses in these equations have the smallest sum of squares.
 # - `np.linalg.lstsq` returns several things, and the fit comes first. It is not made of whole
 #   numbers, and `astype(int)` does not round.
 

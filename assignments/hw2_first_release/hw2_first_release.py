@@ -636,8 +636,8 @@ def test_accuracy_on_data(smallest_epsilon):
 
 # %% [markdown]
 # Your seed deals you the council's tolerance, as a share of all the students counted, and the
-# union's ceiling. Both sides start from a published failure rate of 15%. The second table follows
-# the parent through many releases in which Inês did fail.
+# union's `ceiling` from question 10. Both sides start from a published failure rate of 15%. The
+# second table follows the parent through many releases in which Inês did fail.
 
 # %%
 rng = np.random.default_rng(MY_SEED)

@@ -113,8 +113,8 @@ def test_ledger_in_sequence(year_epsilon):
 # ### Question 2: Attack the archive (2 points)
 #
 # Over the year the same count was published several times with fresh Laplace noise, each time at a
-# different ε. Write `combine`, the weighted average of the releases that has the least variance.
-# Recall that such weights are inversely proportional to the variances.
+# different ε. Write `combine`, the weighted average of the releases that has the least variance. To
+# get it, weigh each release by one over its variance.
 
 
 # %% [markdown] tags=["hints"]
@@ -272,8 +272,13 @@ def test_split_on_data(split_budget):
 # %% [markdown]
 # ### Question 5: Find the bug (3 points)
 #
-# The office's accountant is meant to return the better of basic and advanced composition, for a
-# year's releases whose ε's are fixed in advance. For $k$ releases at the same ε, the advanced bound is
+# Lesson 4 adds up the ε's, which is also called *basic* composition. *Advanced* composition accepts
+# a tiny δ, and can then give a smaller total, because the losses of many releases partly cancel.
+# You need only the formula below, and elective 28 has more.
+#
+# The office's *accountant*, a function that works out the total ε, is meant to return the smaller
+# of the two, for a year's releases whose ε's are fixed in advance. For $k$ releases at the same ε,
+# the advanced bound is
 #
 # $$\sqrt{2\ln(1/\delta)\,k\varepsilon^2} + k\varepsilon(e^\varepsilon - 1).$$
 #
@@ -348,7 +353,8 @@ def test_accountant_picks_the_better(composed_epsilon):
 # ### Question 6: A long questionnaire (3 points)
 #
 # `answers` holds a 0 or a 1 for each of $n$ students (rows) and $d$ questions (columns). Write
-# `gaussian_shares`, which releases each column's mean by the classical Gaussian mechanism:
+# `gaussian_shares`, which releases each column's mean by the classical Gaussian mechanism, that of
+# lesson 4:
 #
 # $$\sigma = \Delta_2\sqrt{2\ln(1.25/\delta)}\,/\,\varepsilon,$$
 #
@@ -566,7 +572,8 @@ def test_margin_covers(margin):
 
 
 # %% [markdown] tags=["hints"]
-# - The two variances add. Write each in terms of $n$, for grades from 0 to 20.
+# - The two variances add. Write each in terms of $n$, for grades from 0 to 20. Here $n$ is public,
+#   so the noise is that of question 3 with one column.
 # - Both fall as $n$ grows, so you can count up from 1.
 
 

@@ -435,7 +435,7 @@ if passes("q2", "q3"):
 
 # %% [markdown] tags=["hints"]
 # - Compare each error in your table with the share that the nurse wants to measure.
-# - Turn the suspicion into odds first. Lesson 2 shows how far one report can move them.
+# - Turn the suspicion into odds first. Lesson 7 shows how far one report can move them.
 
 # %% [markdown] tags=["solution"]
 # **Marking guide.** One point each: prefers the yes-or-no question, from their errors; weighs the
@@ -617,9 +617,12 @@ if "memoized" in surveys:
 # ### Question 11: Popular searches (3 points)
 #
 # The nurse's advice page has a search box, and she wants the most common words, of `length` letters
-# each. There are far too many possible words to ask about them all. You may call
-# `estimate(candidates)` once for each prefix length, from 1 to `length`. It asks a new group of
-# students, and returns an array of noisy counts, one for each candidate.
+# each. There are far too many possible words to ask about them all. But a common word has common
+# *prefixes*, or beginnings, such as "s" and "sl" for "sleep". So you can find it one letter at a
+# time (elective 17 has more).
+#
+# You may call `estimate(candidates)` once for each prefix length, from 1 to `length`. It asks a new
+# group of students, and returns an array of noisy counts, one for each candidate.
 #
 # Write `popular_words`. At each length, extend the prefixes you kept by every letter of `alphabet`,
 # and keep the `keep` with the highest estimates.

@@ -201,7 +201,7 @@ def test_join_on_data(join):
 # ### Question 3: Three tables in a ring (3 points)
 #
 # With `ac` as well there is no such formula. Write `fit`, by iterative proportional fitting: start
-# from the uniform table, and rescale it to match `ab`, then `bc`, then `ac`, for 200 rounds. In the
+# from equal cells, and rescale it to match `ab`, then `bc`, then `ac`, for 200 rounds. In the
 # checks the tables agree and no cell is zero.
 
 
@@ -576,8 +576,8 @@ def test_reconcile_unequal_tables(reconcile):
 
 # %% [markdown] tags=["hints"]
 # - As $t$ rises, the total of the result can only fall.
-# - For bisection, start from a $t$ that is surely too low and one that is surely too high. Is 0
-#   always too low?
+# - For bisection, start from a $t$ that is surely too low and one that is surely too high. Try the
+#   middle, keep the half that holds the answer, and repeat. Is 0 always too low?
 
 
 # %% tags=["solution"]
@@ -636,9 +636,9 @@ def test_project_too_little(project):
 #
 # $$\frac{m}{n}\cdot\frac{L - 2 + e^\varepsilon}{(e^\varepsilon - 1)^2}.$$
 #
-# Optimized unary encoding has $4e^\varepsilon$ in place of $L - 2 + e^\varepsilon$. Write
-# `cohort_needed`, the smallest whole $n$ at which the better of the two has a standard deviation of
-# at most `target`.
+# *Optimized unary encoding*, a more accurate form of lesson 8's row of bits (elective 16 has more),
+# has $4e^\varepsilon$ in place of $L - 2 + e^\varepsilon$. Write `cohort_needed`, the smallest
+# whole $n$ at which the better of the two has a standard deviation of at most `target`.
 
 
 # %% [markdown] tags=["hints"]
@@ -690,7 +690,7 @@ def test_cohort_for_many_cells(cohort_needed):
 # Now run your pieces end to end, for your seed's middle attribute. Larger districts are invented by
 # drawing records with replacement. Each student reports on one of the three pairs. Each entry is
 # the mean error of the three-way table over 20 surveys. The noise in these reports only roughly
-# meets question 8's assumption, and projection can leave the tables slightly at odds. So the fit is
+# meets question 8's assumption, and `project` can leave the tables slightly at odds. So the fit is
 # approximate, and must stop after its 200 rounds.
 
 # %%

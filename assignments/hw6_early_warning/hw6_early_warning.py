@@ -244,8 +244,8 @@ def test_leaves_with_small_leads(label_leaves):
 #
 # Logistic regression predicts $1/(1 + e^{-\theta\cdot x})$. The gradient of one student's loss is
 # that prediction minus the label, times $x$. Write `clipped_gradients`, which returns one row for
-# each student, and scales down any row whose $L_2$ norm is above $C$ so that its norm is $C$.
-# Shorter rows, even rows of zeros, stay as they are. `X` may have no rows.
+# each student, and scales down any row whose $L_2$ norm (its length) is above $C$ so that its norm
+# is $C$. Shorter rows, even rows of zeros, stay as they are. `X` may have no rows.
 
 
 # %% [markdown] tags=["hints"]
@@ -467,10 +467,10 @@ def test_recall_on_data(recalls):
 
 # %% [markdown]
 # Now train with your pieces: 100 steps at a sampling rate of 0.1, on 450 students, tested on the
-# rest. Each noise multiplier below gives the ε beside it at δ = 10⁻⁵, by dp-accounting's
-# privacy-loss-distribution accountant. That ε is for *one* trained model. We train 50 at each
-# setting, on different splits, to see the spread; a school that published them all would pay for
-# them all. The test students are not protected here. The last row clips, and adds no noise.
+# rest. Each noise multiplier below gives the ε beside it at δ = 10⁻⁵, by lesson 13's accountant.
+# That ε is for *one* trained model. We train 50 at each setting, on different splits, to see the
+# spread; a school that published them all would pay for them all. The test students are not
+# protected here. The last row clips, and adds no noise.
 
 # %%
 NOISE_FOR_EPSILON = {0.25: 13.45, 1.0: 3.95, 4.0: 1.39}
@@ -523,8 +523,8 @@ if passes("q1", "q4", "q5", "q6", "q7"):
 #
 # A model's loss tends to be lower on students that it has seen. The attacker accuses everyone whose
 # loss is *strictly below* a threshold, and may wrongly accuse at most a share `fpr` (below 1) of
-# the outsiders. Write `members_caught`, the largest share of members that such a threshold can
-# catch. Losses can tie.
+# the *outsiders*, lesson 14's non-members. Write `members_caught`, the largest share of members
+# that such a threshold can catch. Losses can tie.
 
 
 # %% [markdown] tags=["hints"]
@@ -585,7 +585,8 @@ def test_attack_with_ties(members_caught):
 #
 # The definition of $(\varepsilon, \delta)$-privacy limits every attack. Apply it to the event "the
 # attacker accuses this student", and again to "the attacker doesn't". Each gives a limit on the
-# true-positive rate. Write `ceiling`, the tighter of the two, and never more than 1.
+# true-positive rate. We call the smaller of the two limits the *ceiling*. Write `ceiling`, which
+# returns it, and never more than 1.
 
 
 # %% [markdown] tags=["hints"]

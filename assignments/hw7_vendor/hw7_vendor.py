@@ -57,9 +57,9 @@ print(f"{len(students)} students, from {students.attrs['source']} data")
 #
 # ### Question 1: From counts to evidence (3 points)
 #
-# You run a mechanism `trials` times on each of two neighbors. An event that you chose beforehand
-# happens `hits` times on the first and `other_hits` times on the second. Write `audit_bound`, a
-# lower bound on ε that holds with 95% confidence.
+# You run a mechanism `trials` times on each of two neighbors. An *event* that you chose beforehand,
+# such as "the output is above 11", happens `hits` times on the first and `other_hits` times on the
+# second. Write `audit_bound`, a lower bound on ε that holds with 95% confidence.
 #
 # `scipy.stats.binomtest(hits, trials).proportion_ci()` gives an exact (Clopper–Pearson) 95%
 # interval for a probability. Divide the low end for the first neighbor by the high end for the
@@ -487,11 +487,15 @@ def test_alert_without_noise(absence_alert):
 # %% [markdown]
 # ### Question 8: Pooling across schools (3 points)
 #
-# Each of `schools` schools holds the total of its students' grades. Secure aggregation shows the
-# district only the sum of their messages. That sum needs Gaussian noise of standard deviation
-# `sigma`. But up to `colluders` schools may tell the district what noise they added. Write
-# `message`, one school's total with the least Gaussian noise that still leaves `sigma` in the sum
-# once the colluders' noise is taken out. Every school adds the same amount.
+# Each of `schools` schools holds the total of its students' grades. They use a *secure sum*, also
+# called secure aggregation: a kind of encryption that shows the district only the sum of their
+# messages (elective 22 has more). An exact sum could still give a student away, so each school adds
+# a part of the noise.
+#
+# The sum needs Gaussian noise of standard deviation `sigma`. But up to `colluders` schools may tell
+# the district what noise they added. Write `message`, one school's total with the least Gaussian
+# noise that still leaves `sigma` in the sum once the colluders' noise is taken out. Every school
+# adds the same amount.
 
 
 # %% [markdown] tags=["hints"]
@@ -539,9 +543,12 @@ def test_message_with_colluders(message):
 # %% [markdown]
 # ### Question 9: Synthetic students (3 points)
 #
-# `noisy` is a two-way table of counts that already has its noise. Write `synthesize`, which treats
-# negative counts as 0 and draws `n` records in proportion to the rest. If no count is positive,
-# make every cell equally likely.
+# *Synthetic* records are invented ones, drawn to look like the real students. Drawing them from a
+# private table is post-processing, so it costs no more ε (elective 21 has more).
+#
+# `noisy` is a table of counts by two attributes, and it already has its noise. Write `synthesize`,
+# which treats negative counts as 0 and draws `n` records in proportion to the rest. If no count is
+# positive, make every cell equally likely.
 
 
 # %% [markdown] tags=["hints"]

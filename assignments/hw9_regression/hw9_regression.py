@@ -664,7 +664,8 @@ def test_jackknife(clustered_gap):
 # noise in the counts, which matters little while the mean of `v` is near 0.
 #
 # Write `schools_needed`, the smallest whole $G$ at which `effect` is at least 2.8 standard errors.
-# That gives 80% power. Both `effect` and `spread` are on the scale of `v`.
+# That gives 80% *power*: if the effect is real, the study has an 80% chance of detecting it
+# (elective 23 has more). Both `effect` and `spread` are on the scale of `v`.
 
 
 # %% [markdown] tags=["hints"]
@@ -785,7 +786,7 @@ if passes("q8"):
 #
 # > Regress `reading`, with bounds of 350 and 700, on `aide` (0 or 1). Include the covariate
 # > `lunch`, which is "paid" or "free". Use school effects, and errors clustered by `school`. The
-# > study is about `aide`, so that coefficient gets the least noise. Leave out a pupil who has a
+# > study is about `aide`, so its slope gets the least noise. Leave out a pupil who has a
 # > missing value, or whose `school` or `lunch` is not on its list.
 #
 # Write `run_study`, which makes this fit with one call of `stats.regression`, and returns it.
@@ -797,7 +798,8 @@ if passes("q8"):
 # %% [markdown] tags=["hints"]
 # - In a schema, a tuple gives bounds and a list gives categories. Nothing in it may come from the
 #   records.
-# - The library stops at an unlisted value, unless you pass `unlisted="drop"`.
+# - The library stops at an unlisted value, unless you pass `unlisted="drop"`. To clip a score to
+#   its bounds, pass `outside="clip"`.
 # - Look up `school`, `school_effects`, `focus`, `student` and `ledger` in `help(stats.regression)`.
 
 
