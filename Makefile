@@ -8,7 +8,7 @@ TOPICS := $(or $(ONLY),$(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmar
 # The library's tests: all but those of the book and its tools, and those that need a browser.
 LIBRARY := tests dputil $(addprefix --ignore=tests/,assignments book quiz tools \
 	events/test_recipe.py released/test_grading_tools.py released/write_grading.py \
-	report/test_chapter.py survey/test_page.py)
+	report/test_chapter.py survey/test_page.py toys)
 INSTALL_NEWEST := $(BIN)/uv pip install --python .venv-newest
 TEST_NEWEST := .venv-newest/bin/python -m pytest -q -n 2 --dist loadfile $(LIBRARY)
 

@@ -73,3 +73,4 @@ parts:
           - file: book/api/tables
           - file: book/api/events
           - file: book/api/plots
+          - file: book/api/labs

@@ -35,6 +35,7 @@ _PARTS = [
     "survey",
     "synthetic",
     "tables",
+    "toys",
 ]
 
 

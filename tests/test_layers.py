@@ -34,6 +34,7 @@ LAYERS = MECHANISMS | {
     "_colors": set(),
     "_slider": set(),
     "labs": {"_colors", "datasets"},
+    "toys": {"_colors"},
     "plots": {"_colors", "_slider", "datasets"},
     "drawing": {"plots"},
     "notebook": {"plots"},

@@ -83,7 +83,7 @@ def test_asserts_stand_only_in_checks_which_never_stop_a_reader(script):
 def test_every_figure_has_a_numbered_caption(script):
     def is_figure(output):
         data = output.get("data", {})
-        return "image/png" in data or "dputil-slider" in data.get("text/html", "")
+        return "image/png" in data or re.search("dputil-(slider|toy)", data.get("text/html", ""))
 
     shown = [cell for cell in chapters.stored(script).cells if not is_check(cell)]
     places = [i for i, cell in enumerate(shown) if any(map(is_figure, cell.get("outputs", [])))]

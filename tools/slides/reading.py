@@ -126,7 +126,7 @@ def _runs(node: SyntaxTreeNode) -> list[Run]:
 
 
 def _outputs(cell: NotebookNode) -> Iterator[Part]:
-    """Yield a cell's outputs. A whole page or a toy in HTML has no place on a slide."""
+    """Yield a cell's outputs. A figure to play with gives its still, and other pages nothing."""
     for output in cell.outputs:
         data = output.get("data", {})
         if "image/png" in data:
@@ -135,6 +135,8 @@ def _outputs(cell: NotebookNode) -> Iterator[Part]:
             page = BeautifulSoup(data["text/html"], "html.parser")
             if slider := page.find(class_="dputil-slider"):
                 yield _frame(slider)
+            elif still := page.select_one(".dputil-toy > img"):
+                yield Picture(base64.b64decode(still["src"].partition(",")[2]), still["alt"])
             elif table := page.find("table", class_="dataframe"):
                 yield _frame_table(table)
         elif text := (output.get("text") or data.get("text/plain", "")).strip("\n"):
