@@ -65,7 +65,7 @@ import itertools
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import audit, datasets, labs, plots
+from dputil import audit, datasets, labs, plots, toys
 from dputil.drawing import Drawing, tint
 
 # %% [markdown]
@@ -215,9 +215,10 @@ report = pd.Series([3, 1, 1], index=groups.index)
 groups
 
 # %% [markdown]
-# Each student has two possible results, so there are $2^5 = 32$ gradebooks. `itertools.product` lists
-# them all, each as a row with 1 for a pass and 0 for a failure. Then `possible @ members` counts the
-# passes that each gradebook would give in one group, and we keep those that agree with the report.
+# Each student passes or fails, so there are $2^5 = 32$ gradebooks. `itertools.product` lists each
+# as a row with 1 for a pass and 0 for a failure. Then `possible @ members` counts the passes that
+# each gradebook would give in one group, and we keep those that agree with the report. In figure
+# 1.2, press each total in turn.
 
 # %%
 gradebooks = np.array(list(itertools.product([0, 1], repeat=5)))
@@ -227,7 +228,7 @@ for name, members in groups.iterrows():
     left[name] = possible
     print(f"After the count for {name}: {len(possible)} left")
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Possible gradebooks as columns of P for pass and F for fail, with a row for each of five students. Ten fit the first count, three fit the first two, and one fits all three. In that one, Fay and Ren failed."}}
+# %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: draw the gradebooks that are left
 sheet = Drawing(height=52)
 for row, name in enumerate(groups.columns):
@@ -240,7 +241,11 @@ for (x, clue), books in zip(clues, left.values(), strict=True):
     sheet.cells(x, 33, letters, marked=fails, width=4.7, height=6.5)
 sheet.arrow((58, 33), (64.5, 33))
 sheet.arrow((80.5, 33), (88.5, 33))
-plt.show()
+toys.show(
+    "totals",
+    sheet.figure,
+    alt="Possible gradebooks as columns of P for pass and F for fail, with a row for each of five students. Ten fit the first count, three fit the first two, and one fits all three. In that one, Fay and Ren failed.",
+)
 
 # %% tags=["remove-cell"]
 # @title Check
@@ -251,7 +256,7 @@ with claims():
 
 # %% [markdown]
 # **Figure 1.2.** Each column is a gradebook that is still possible, with P for a pass and F for a
-# failure. Every count removes more of them, until only the true one remains.
+# failure. The three exact counts leave only the true one.
 #
 # You can follow the same path by hand. Three passed, but only one of them in department A, so Gus
 # and Ida both passed. Gus is then the dorm's one pass, which means that Fay and Ren failed. That
@@ -377,28 +382,25 @@ with claims():
 # > **Definition: noise.** A random error that is added on purpose, to hide what any one student
 # > contributed.
 #
-# Go back to the lab group. The office adds −1, 0 or 1 to each count, at random. Suppose that it
-# draws 0, 1 and 0, so that the report says 3, 2 and 1. You know the method but not the draws, so you
-# must keep every gradebook whose counts are all within 1 of the report.
-
-# %%
-noisy_report = pd.Series([3, 2, 1], index=groups.index)
-possible = gradebooks
-for name, members in groups.iterrows():
-    miss = possible @ members.to_numpy() - noisy_report[name]
-    possible = possible[abs(miss) <= 1]
-print(f"{len(possible)} left, and Ren passed in {possible[:, 4].sum()}")
+# Go back to the lab group, and add noise in figure 1.2. The office adds −1, 0 or 1 to each count,
+# at random. Suppose that it draws 0, 1 and 0, so that the report says 3, 2 and 1. You know the
+# method but not the draws, so you must keep every gradebook whose counts are all within 1 of the
+# report.
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
+    noisy_report = pd.Series([3, 2, 1], index=groups.index)
+    possible = gradebooks
+    for name, members in groups.iterrows():
+        miss = possible @ members.to_numpy() - noisy_report[name]
+        possible = possible[abs(miss) <= 1]
     assert len(possible) == 21 and possible[:, 4].sum() == 11
     misses = abs(gradebooks @ groups.to_numpy().T - [4, 0, 0])
     assert gradebooks[misses.max(axis=1) <= 1].tolist() == [[1, 0, 1, 1, 0]]
 
 # %% [markdown]
-# For the first time, you are stuck. There are 21 gradebooks left, and Ren passed in about half of
-# them.
+# That leaves 21, and Ren passed in 11. You are stuck.
 
 # %% [markdown] question="one-draw-for-all"
 # > **Quick question.** To save work, an office draws one secret random number and adds it to every count. Does that stop a differencing attack?

@@ -65,7 +65,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from diffprivlib.mechanisms import Geometric
-from dputil import datasets, labs, plots
+from dputil import datasets, labs, plots, toys
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -383,37 +383,25 @@ with claims():
 # 30, but less than 1% of 1,000 students. Everyone gets the same protection, and large groups get it
 # almost for free.
 #
-# A small class can get a smaller margin only by raising ε. The next figure shows what that does to
-# Hana. An attacker who knows every other result does best to guess "she failed" whenever the release
-# is above 10.5. Move the slider, and look for an ε that gives a margin of one student and also keeps
-# his guesses near 50% right.
-
+# A small class can get a smaller margin only by raising ε. An attacker who knows every other result
+# does best to guess "she failed" whenever the release is above 10.5. Take his place in figure 2.4,
+# and look for an ε that gives a margin of one student and also keeps your guesses near 50% right.
 
 # %% tags=["hide-input", "nbval-ignore-output"]
-# @title Code: draw the two worlds for each ε
-def draw(epsilon):
-    grid = np.linspace(4, 17, 521)
-    if_passed = density(grid - 10, scale=1 / epsilon)
-    if_failed = density(grid - 11, scale=1 / epsilon)
-    # He is wrong when the noise goes over 0.5 toward the other world.
-    right = np.ceil(100 * (1 - np.exp(-0.5 * epsilon) / 2))
-    fig, ax = plt.subplots()
-    ax.plot(grid, if_passed, "--", label="Hana passed")
-    ax.plot(grid, if_failed, label="Hana failed")
-    overlap = np.minimum(if_passed, if_failed)
-    ax.fill_between(grid, overlap, color=plots.GRAY, alpha=0.3, linewidth=0)
-    ax.set(xlabel="Released count", ylabel="Density")
-    ax.set(xlim=(4, 17), ylim=(0, 1.55))
-    ax.set_title(f"Margin ±{3 / epsilon:.1f}. Right guesses: {right:.0f}%")
-    ax.legend(loc="upper left")
-    return fig
-
-
-plots.slider(
-    draw,
-    [0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3],
-    label="ε",
-    alt="The densities of the released count if Hana passed and if she failed. As epsilon grows they narrow and overlap less, so the margin of error shrinks and the attacker is right more often.",
+# @title Code: draw the two worlds
+grid = np.linspace(4, 17, 521)
+without, with_hana = density(grid - 10, scale=2), density(grid - 11, scale=2)
+fig, ax = plt.subplots()
+ax.plot(grid, without, "--", label="without Hana")
+ax.plot(grid, with_hana, label="with Hana")
+overlap = np.minimum(without, with_hana)
+ax.fill_between(grid, overlap, color=plots.GRAY, alpha=0.3, linewidth=0)
+ax.set(xlabel="Released count", ylabel="Density", title="ε = 0.5, margin ±6")
+ax.legend(loc="upper left")
+toys.show(
+    "guess",
+    fig,
+    alt="The densities of the released count without Hana and with her, at epsilon 0.5. They peak at 10 and 11, and mostly overlap.",
 )
 
 # %% tags=["remove-cell"]
@@ -422,11 +410,11 @@ with claims():
     assert round(100 * laplace(11, 1 / 3).sf(10.5)) == 89
 
 # %% [markdown]
-# **Figure 2.4.** The gray area is where the two worlds overlap. As ε grows the margin shrinks, and
-# so does the overlap that hides Hana.
+# **Figure 2.4.** The overlap of the two worlds hides Hana. As ε grows the margin shrinks, and so
+# does the overlap.
 #
-# No such ε exists. A margin of one student needs ε = 3, and then he guesses right 89% of the time. A
-# count that is accurate to one student must say something about each student, so choosing ε is
+# No such ε exists. A margin of one student needs ε = 3, and then his rule is right 89% of the time.
+# A count that is accurate to one student must say something about each student, so choosing ε is
 # always a choice between the two. Mathematics gives the price, and people must make the choice.
 #
 # ## What the teacher should publish

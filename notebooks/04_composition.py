@@ -68,7 +68,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from diffprivlib.mechanisms import GaussianAnalytic, Geometric
-from dputil import datasets, labs, plots
+from dputil import datasets, labs, plots, toys
 from dputil.budget import BudgetError, Ledger, format_loss
 from dputil.drawing import Drawing
 
@@ -81,21 +81,14 @@ from dputil.drawing import Drawing
 #
 # But each load has new noise around the same secret. The mean of $k$ independent draws has
 # $1/\sqrt{k}$ times the standard deviation of one, so in a long average the noise cancels and the
-# secret remains. We make 500 attempts for each number of loads, and print their median error.
+# secret remains.
+#
+# The attacker guesses "Omar asked" if his mean is above 10.5. How many loads do you think he needs
+# to be nearly sure? Reload the page in figure 4.1 to find out.
 
-# %%
-rng = np.random.default_rng(4)
-for k in [1, 100, 10_000]:
-    answers = 11 + rng.laplace(scale=10, size=(500, k))
-    error = np.median(abs(answers.mean(axis=1) - 11))
-    print(f"Loads: {k:>6,}. Typical error: {error:.1f}")
-
-# %% [markdown]
-# The attacker guesses "Omar asked" if his mean is above 10.5. How many loads do you think he needs to
-# be nearly sure? We repeat the whole attack many times in each world.
-
-# %% tags=["hide-input"] mystnb={"image": {"alt": "The mean of the dashboard's answers against the number of page loads, with one band for the world with Omar and one for the world without him. The bands overlap at first, narrow toward 11 and 10, and part after about two thousand loads."}}
+# %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: simulate 20,000 attacks in each world
+rng = np.random.default_rng(4)
 loads = np.array([1, 100, 150, 200, 300, 500, 700, 1_000, 2_000, 3_000, 5_000])
 
 
@@ -106,21 +99,22 @@ def means(count):
 
 
 absent, present = means(10), means(11)
-right = ((absent < 10.5).mean(axis=1) + (present > 10.5).mean(axis=1)) / 2
-for place in [0, 1, -1]:
-    print(f"Loads: {loads[place]:>5,}. Right guesses: {right[place]:.1%}")
-
 fig, ax = plt.subplots()
 plots.band(ax, loads[1:], absent[1:], "without Omar", ls="--")
 plots.band(ax, loads[1:], present[1:], "with Omar")
 ax.set(xlabel="Page loads", ylabel="Mean of the answers so far", xscale="log")
 ax.xaxis.set_major_formatter("{x:,.0f}")
 ax.legend()
-plt.show()
+toys.show(
+    "refresh",
+    fig,
+    alt="The mean of the dashboard's answers against the number of page loads, with one band for the world with Omar and one for the world without him. The bands overlap at first, narrow toward 11 and 10, and part after about two thousand loads.",
+)
 
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
+    right = ((absent < 10.5).mean(axis=1) + (present > 10.5).mean(axis=1)) / 2
     assert right[0] < 0.535 and right[-1] > 0.99
 
 # %% [markdown]
@@ -174,8 +168,9 @@ print(losses.round(2), f"Sum: {losses.sum():.2f}")
 # > **Definition: privacy budget.** The total ε that you allow for all releases about the same
 # > students.
 #
-# The repair is to draw the noise once and store the answer. Showing a stored answer again is
-# post-processing, so reloading costs nothing, and only a *refresh* with new noise spends ε.
+# The repair is to draw the noise once and store the answer, as you can in figure 4.1. Showing a
+# stored answer again is post-processing, so reloading costs nothing, and only a *refresh* with new
+# noise spends ε.
 
 # %% [markdown] question="refresh-on-change"
 # > **Quick question.** A dashboard stores one noisy count. It draws a new one only when the true count changes. What is wrong with this design?
@@ -293,6 +288,7 @@ with claims():
 # `format_loss`, from `dputil`, rounds up, so that a loss never looks smaller than it is.)
 
 # %%
+rng = np.random.default_rng(4)
 years = 11 + rng.laplace(scale=40, size=(100_000, 36))
 totals = loss(years, scale=40).sum(axis=1)
 print(f"Standard deviation: {totals.std():.2f}")

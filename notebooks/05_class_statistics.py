@@ -64,7 +64,7 @@ prepare(EXTRA_PACKAGES)
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, labs, plots, stats
+from dputil import datasets, labs, plots, stats, toys
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -243,25 +243,38 @@ with claims():
 #
 # ## Choosing the bound
 #
-# Halving the bound halves the noise in the sum. The price is that clipping throws real absences
-# away. Here is the class of five under three bounds, with no noise at all.
+# Halving the bound halves the noise in the sum. But clipping throws real absences away. In figure
+# 5.3, drag the bound to find the smallest error.
 
-# %%
-for hi in [30, 15, 4]:
-    kept, n = sum_and_count(five, hi)
-    print(f"Bound {hi:2}: mean {kept / n:.1f}")
+# %% tags=["hide-input", "nbval-ignore-output"]
+# @title Code: draw the class of five under three bounds
+fig, axes = plt.subplots(3, sharex=True)
+for ax, bound in zip(axes, [30, 15, 4], strict=True):
+    kept = five.clip(0, bound)
+    piled = [np.sum(kept[:i] == kept[i]) for i in range(5)]
+    ax.axvspan(bound, 32, color=plots.GRAY, alpha=0.2, linewidth=0)
+    ax.plot(kept, piled, "o", color=plots.ORANGE, ms=9)
+    ax.set(xlim=(-1, 32), ylim=(-0.7, 2.7), yticks=[])
+    ax.set_title(f"Bound {bound}: mean {kept.mean():.1f}")
+ax.set_xlabel("Absences, after clipping")
+toys.show(
+    "outlier",
+    fig,
+    alt="Five students with 0, 2, 4, 4 and 30 absences. Bounds of 30, 15 and 4 pull the outlier in, and give means of 8, 5 and 2.8.",
+)
 
 # %% [markdown]
-# The true mean is 8, so a bound of 15 makes the answer too low by 3. Noise goes up as often as down,
-# but this error is the same in every release, so it is a bias. The two kinds of error add up in
-# lesson 3's mean squared error:
+# **Figure 5.3.** A lower bound pulls in the outlier, and lowers the mean.
+#
+# The five have a mean of 8, and a bound of 15 gives 5, too low by 3. Noise goes up as often as
+# down, but this error is the same in every release, so it is a bias. The two kinds of error add up
+# in lesson 3's mean squared error:
 #
 # $$\mathrm{MSE} = \text{bias}^2 + \text{variance}.$$
 #
-# A bias of 3 and noise with a standard deviation of 4 give an MSE of $9 + 16 = 25$, or an RMSE of 5.
-# A low bound gives a large bias and a high bound gives large noise, so the best bound lies between.
-# We measure both parts on the real absences, for classes of 30 and for all 649 students together.
-# Which do you expect to need the higher bound?
+# A bias of 3 and noise with a standard deviation of 4 give an MSE of $9 + 16 = 25$, and therefore
+# an RMSE of 5. We measure both parts on the real absences, for classes of 30 and for all 649
+# students. Which needs the higher bound?
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Error against the upper bound, for classes of 30 and for 649 students. Bias falls as the bound rises, noise grows, and the total error is U-shaped. Its lowest point is at a much higher bound for the large group."}}
 # @title Code: measure the bias and the noise for each bound
@@ -305,13 +318,13 @@ with claims():
         assert best == {30: 8, 649: 21}
 
 # %% [markdown]
-# **Figure 5.3.** The error of the released mean at ε = 1, over 2,000 releases. A dot marks the best
+# **Figure 5.4.** The error of the released mean at ε = 1, over 2,000 releases. A dot marks the best
 # bound. The two panels have different vertical scales.
 #
-# For a class, the best bound is only 8, and it clips 12% of the students. The noise is so large that
-# it pays to accept a clear bias in return for less of it. With 649 students the noise is divided
-# by a much larger count, while the bias stays as it was, so the best bound rises to 21. **The smaller
-# the group, the harder you should clip.**
+# For a class, the best bound is only 8, against 24 for 30 students like those of figure 5.3,
+# because real outliers are far rarer. Clipping 12% of the students adds bias, but removes more
+# noise. With 649 students the noise is divided by a much larger count, while the bias stays as it
+# was, so the best bound rises to 21. **The smaller the group, the harder you should clip.**
 #
 # > **Caution.** We could search for the best bound only because these records are public. With
 # > private records, a bound read from the data, such as the largest value, lets one student's secret
@@ -432,7 +445,7 @@ axes[1].set_xlabel("Study of 30 students")
 plt.show()
 
 # %% [markdown]
-# **Figure 5.4.** The first 40 of 1,000 studies. Each vertical line is one interval, and it is thick
+# **Figure 5.5.** The first 40 of 1,000 studies. Each vertical line is one interval, and it is thick
 # if it misses the truth. The table counts all 1,000, and adds two larger sizes.
 
 # %% tags=["hide-input"]
@@ -591,7 +604,7 @@ with claims():
 #
 # <details><summary>Hint</summary>
 #
-# Find a bound of 2 in figure 5.3. Do more students reduce that error?
+# Find a bound of 2 in figure 5.4. Do more students reduce that error?
 #
 # </details>
 #

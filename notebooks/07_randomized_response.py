@@ -64,7 +64,7 @@ prepare(EXTRA_PACKAGES)
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, labs, plots
+from dputil import datasets, labs, plots, toys
 from dputil.drawing import Drawing
 from dputil.local import RandomizedResponse
 from dputil.survey import coin_toss
@@ -403,13 +403,38 @@ with claims():
 # number of students. In the local model the noise is added $n$ times, and the error in the count
 # grows like $\sqrt n$.
 #
-# We measure the difference on real students from OULAD (Kuzilek and others, 2017), with the
-# question "Did you withdraw from your course?" Each student gives one answer. Both methods get
-# $\varepsilon = \ln 3$, with replace neighbors and a public $n$. Changing one answer moves this
-# single count by at most 1, so the curator adds Laplace noise of scale $1/\ln 3$.
+# Give both methods $\varepsilon = \ln 3$, with replace neighbors and a public $n$. Changing one
+# answer moves this single count by at most 1, so the curator adds Laplace noise of scale $1/\ln 3$.
+# How many students do the coins need to match a curator with 300? Predict, and then try it in
+# figure 7.4.
+
+# %% tags=["hide-input", "nbval-ignore-output"]
+# @title Code: survey 300 students 50 times with each method
+toss, group = np.random.default_rng(7), np.arange(300) < 60
+yes = np.array([two_coins(group, toss).sum() for _ in range(50)])
+surveys = {
+    "two coins": estimate(yes, 300, 3 / 4, 1 / 4),
+    "curator": 60 + toss.laplace(scale=1 / np.log(3), size=50),
+}
+fig, ax = plt.subplots(figsize=(5.6, 2.8))
+for row, counts in enumerate(surveys.values()):
+    heights = row + np.linspace(-0.3, 0.3, 50)
+    ax.plot(100 * counts / 300, heights, "o", ms=4, alpha=0.7)
+ax.axvline(20, color=plots.BLACK, linestyle="--", lw=1)
+ax.set_yticks([0, 1], list(surveys))
+ax.set(xlabel="Estimated share (%)", title="300 students, ε = ln 3")
+ax.invert_yaxis()
+toys.show(
+    "class_size",
+    fig,
+    alt="Fifty estimates from each method, for 300 students. Those of the coins scatter by up to about ten points around the true 20 percent. The curator's stay within about one point.",
+)
+
+# %% [markdown]
+# **Figure 7.4.** Fifty estimates of a true 20%. A curator's fall much closer.
 #
-# First make a prediction: how many students do the coins need, to be as accurate as a curator with
-# 300?
+# Now we ask real students from OULAD (Kuzilek and others, 2017) one question: "Did you withdraw
+# from your course?"
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Error of the estimated share against the number of students, on logarithmic axes. Measured points lie on the formulas' lines. The curator's error falls twice as steeply as that of the coins, so the gap widens."}}
 # @title Code: run both methods 2,000 times at each size
@@ -447,8 +472,8 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# **Figure 7.4.** The error in the share who withdrew, on logarithmic axes. Each point is measured
-# over 2,000 runs, and the lines are the formulas. Without noise the error would be zero.
+# **Figure 7.5.** The error in the share who withdrew, on logarithmic axes. Each point is measured
+# over 2,000 runs, and the lines are the formulas.
 
 # %% tags=["hide-input"]
 # @title Code: show three of the sizes
@@ -464,9 +489,9 @@ with claims():
     assert round(rmse.loc[20_000, "two coins"], 1) == 0.6
 
 # %% [markdown]
-# Even 20,000 students are not enough. Their coins leave an error of about 0.6 points, where a
-# curator with 300 students has about 0.4. The gap keeps widening, because her error in a share
-# falls like $1/n$, and that of the coins only like $1/\sqrt n$.
+# Even 20,000 students are not enough. Their coins leave an error of 0.6 points, where a curator
+# with 300 has 0.4. The gap keeps widening, because her error in a share falls like $1/n$, and that
+# of the coins only like $1/\sqrt n$.
 #
 # A cleverer pair of coins would not close it. At a fixed ε, every method in the local model has an
 # error in the count that grows at least like $\sqrt n$ (Chan and others, 2012; we don't prove

@@ -65,7 +65,7 @@ prepare(EXTRA_PACKAGES)
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, labs, local, plots
+from dputil import datasets, labs, local, plots, toys
 from dputil.budget import format_loss
 from dputil.drawing import Drawing
 
@@ -358,15 +358,16 @@ print(f"{len(accesses)} students, median {accesses.median():.0f} accesses")
 # %% [markdown]
 # By sequential composition, the median student has $\varepsilon = 114 \times 3 = 342$, which
 # promises nothing. Mateo shows that the danger is real. With new flips every evening, bits 3 and 11
-# arrive as 1 three times in four, and the other bits only one time in four. The server needs only
-# to count.
+# arrive as 1 three times in four, and the other bits only one time in four.
 #
 # RAPPOR's remedy is to flip the bits only once.
 #
 # > **Definition: memoization.** A device randomizes each value once, saves the result, and uses
 # > that saved row whenever it must report the same value again.
+#
+# In figure 8.5, send 100 evenings of reports, and then memoize and send them again.
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Three grids of 16 bits by 60 evenings. With new noise, the rows of bits 3 and 11 are clearly darker than the others. With a saved row, the same stripes repeat every evening. When the page changes after evening 30, the stripes change at once."}}
+# %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: draw 60 evenings of Mateo's reports
 quiz = np.zeros(16, dtype=int)
 quiz[[5, 12]] = 1
@@ -385,12 +386,15 @@ for ax, (title, rows) in zip(axes, evenings.items(), strict=True):
     ax.set(title=title, ylabel="Bit", yticks=[3, 11])
     ax.grid(False)
 axes[-1].set_xlabel("Evening")
-plt.show()
+toys.show(
+    "rappor",
+    fig,
+    alt="Three grids of 16 bits by 60 evenings. With new noise, the rows of bits 3 and 11 are clearly darker than the others. With a saved row, the same stripes repeat every evening. When the page changes after evening 30, the stripes change at once.",
+)
 
 # %% [markdown]
-# **Figure 8.5.** Sixty evenings of the 16-bit example. Each column is one report, and a dark cell
-# is a 1. At the top, 60 separate draws reveal bits 3 and 11. In the middle, the report of figure
-# 8.1 repeats. We return to the bottom panel below.
+# **Figure 8.5.** Mateo's reports in the 16-bit example, with a blue mark for each 1. New noise
+# reveals bits 3 and 11. A memoized row only repeats, until his page changes.
 #
 # > **Theorem: memoization.** Suppose that a device makes one ε-locally private row from a value
 # > that never changes, and makes every report from that saved row alone. If the times of the
@@ -456,11 +460,11 @@ with claims():
 #
 # ## What memoization does not protect
 #
-# The theorem needs a value that never changes. At the bottom of figure 8.5, Mateo moves to another
-# page after 30 evenings, and his device must draw a second row. That spends ε again, but worse,
-# **the server sees the evening on which he changed**. A student whose page stayed the same could
-# never send those reports, so no ε covers this fact. And "something changed for Mateo on the day
-# that the grades came out" may be exactly what he wanted to hide.
+# The theorem needs a value that never changes. When Mateo moves to the quiz in figure 8.5, his
+# device must draw a second row. That spends ε again, but worse, **the server sees the evening on
+# which he changed**. A student whose page stayed the same could never send those reports, so no ε
+# covers this fact. And "something changed for Mateo on the day that the grades came out" may be
+# exactly what he wanted to hide.
 #
 # A saved row also identifies a device, much as a name would. The full RAPPOR therefore adds a
 # second layer of noise to the saved row, new for each report. This makes a single report harder to

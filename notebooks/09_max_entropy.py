@@ -67,7 +67,7 @@ import cvxpy as cp
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import labs, plots
+from dputil import labs, plots, toys
 from dputil.drawing import Drawing
 from dputil.marginals import max_entropy
 
@@ -130,8 +130,8 @@ plt.show()
 # **Figure 9.1.** Three tables of the women, with the same row and column totals. Farah's cell has
 # the thick edge. Once it is chosen, the totals decide the other three.
 #
-# Any number from 0 to 6 fits. But 0 claims that no married woman is an elder, and 6 claims that all
-# of them are, although the marginals said neither. We want the table that claims the least.
+# Any number from 0 to 6 fits. But 0 claims that no married woman is an elder, which the marginals
+# never said. We want the table that claims the least.
 #
 # ## The table that claims the least
 #
@@ -144,7 +144,7 @@ plt.show()
 #
 # With everyone in one cell, the entropy is $-1 \times \ln 1 = 0$. With four equal cells it is
 # $-4 \times 0.25 \ln 0.25 = 1.39$, the most that four cells can have. Equal cells don't have our
-# totals, though, so we look for the highest entropy among the tables that do.
+# totals, though, so drag the dot in figure 9.2 to find the highest entropy among the tables that do.
 
 
 # %%
@@ -157,7 +157,7 @@ def candidate(farah):
     return np.array([[6 - farah, farah], [2 + farah, 12 - farah]])
 
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "The entropy of the candidate tables against the count in Farah's cell is a dome. Its top is at 3.6, and the true table, at 4, is just to the right of the top."}}
+# %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: draw the entropy of every table that fits
 grid = np.linspace(0, 6, 121)
 heights = [entropy(candidate(farah)) for farah in grid]
@@ -169,7 +169,11 @@ ax.plot(4, entropy(candidate(4)), "s", ms=9, label="true table")
 ax.set(xlabel="Women in Farah's cell", ylabel="Entropy")
 ax.margins(y=0.1)
 ax.legend(loc="lower center")
-plt.show()
+toys.show(
+    "entropy",
+    fig,
+    alt="The entropy of the candidate tables against the count in Farah's cell is a dome. Its top is at 3.6, and the true table, at 4, is just to the right of the top.",
+)
 
 # %% [markdown]
 # **Figure 9.2.** Every point on the curve is a table with the right totals. An estimate need not be
@@ -682,7 +686,7 @@ with claims():
     assert labs.check(fit_step).passed
     for pattern, row in shown.iterrows():
         line = "  ".join([pattern, *(f"{share:.3f}" for share in row)])
-        assert line in labs.check(fit_step).message
+        assert line in labs.check(fit_step).table
     matched = np.array([[[0, 10], [10, 0]], [[10, 0], [0, 10]]])
     assert all((matched.sum(axis) == 10).all() for axis in range(3))
 

@@ -66,7 +66,7 @@ import dp_accounting as dpa
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from dputil import datasets, labs, models, plots
+from dputil import datasets, labs, models, plots, toys
 from dputil.budget import format_loss
 from dputil.datasets.catalog import LMS_ACTIVITY
 from dputil.drawing import Drawing, tint
@@ -197,9 +197,8 @@ plt.show()
 # probability $\gamma$ (gamma), the **sampling rate**. Let $\gamma = 0.8$, and suppose that the coins
 # pick Ben, Chen and Mei.
 #
-# **Second, clip.** An unusual student can have a huge gradient, so the sum has no finite sensitivity
-# until we set a limit. We limit the gradient's length, or *norm*, which we measure as in lesson 4:
-# square the entries, add them, and take the root.
+# **Second, clip.** One huge gradient could move the sum by any amount, so we limit its length, or
+# *norm*, measured as in lesson 4: square the entries, add them, and take the root.
 #
 # > **Definition: clipping norm.** The greatest length, $C$, that one student's gradient may have. A
 # > longer gradient is shrunk to length $C$ and keeps its direction.
@@ -214,7 +213,16 @@ def clip(g, C):
     return g / max(1, np.linalg.norm(g) / C)
 
 
-# %% tags=["hide-input"] mystnb={"image": {"alt": "Five arrows start at the center of a circle of radius 1. The arrows of Ben, Chen and Dara end inside the circle and are unchanged. Those of Aiko and Mei reach far outside, and are cut back to the circle's edge in the same direction."}}
+# %% [markdown]
+# **Third, add noise.** One student now moves the sum by at most $\Delta_2 = C$, so we can use
+# lesson 4's Gaussian mechanism.
+#
+# > **Definition: noise multiplier.** The number $z$ that says how large the noise is beside one
+# > student's effect. Each entry of the sum gets Gaussian noise of standard deviation $\sigma = zC$.
+#
+# In figure 13.2, drag Mei's gradient, and then raise $z$ to hide her.
+
+# %% tags=["hide-input", "nbval-ignore-output"]
 # @title Code: draw the five gradients and the circle
 sheet = Drawing(height=84)
 center, unit = np.array([46, 28]), np.array([22, -22])
@@ -238,17 +246,15 @@ sheet.arrow((52, 72), (63, 72), role="secret")
 sheet.text(65, 72, "kept", ha="left")
 sheet.arrow((52, 78), (63, 78), dashed=True)
 sheet.text(65, 78, "clipped away", ha="left")
-plt.show()
+toys.show(
+    "gradient",
+    sheet.figure,
+    alt="Five arrows start at the center of a circle of radius 1. The arrows of Ben, Chen and Dara end inside the circle and are unchanged. Those of Aiko and Mei reach far outside, and are cut back to the circle's edge in the same direction.",
+)
 
 # %% [markdown]
-# **Figure 13.2.** The five gradients as arrows. Whatever a record holds, its clipped arrow stays in
-# the circle, so one student moves the sum by at most $\Delta_2 = C$.
-#
-# **Third, add noise.** With the L2 sensitivity known, we can use the Gaussian mechanism of
-# lesson 4.
-#
-# > **Definition: noise multiplier.** The number $z$ that says how large the noise is beside one
-# > student's effect. Each entry of the sum gets Gaussian noise of standard deviation $\sigma = zC$.
+# **Figure 13.2.** Gradients as arrows. Whatever a record holds, its clipped arrow stays in the
+# circle.
 #
 # Let $z = 4$, and suppose that the noise comes out as (4.2, −1.9), which makes the sum (4, −2). We
 # divide by the *expected* size of the batch, $\gamma n = 4$, because its actual size, 3, is an exact
@@ -294,8 +300,8 @@ with claims():
     assert (abs(shift) < clouds[0].std(axis=0)).all()
 
 # %% [markdown]
-# **Figure 13.3.** The weights after 20 steps. Plain training always ends at one of the two large
-# marks. Each small mark is a private run, and the clouds with and without Mei overlap.
+# **Figure 13.3.** The weights after 20 steps. Plain training ends at the large marks. Small marks
+# are private runs, whose two clouds overlap.
 #
 # Mei is now hard to find, but a model of five students is mostly noise. More students will help,
 # because their gradients add up while the noise stays the same size.

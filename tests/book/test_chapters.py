@@ -3,7 +3,9 @@
 import re
 
 import pytest
+from matplotlib.figure import Figure
 
+from dputil import toys
 from tools import chapters, contents
 from tools.site import bibliography
 
@@ -54,6 +56,21 @@ def test_every_figure_has_its_own_alt_text(script):
     assert alts
     assert len(set(alts)) == len(alts)
     assert min(map(len, alts)) > 30
+
+
+@pytest.mark.parametrize("name", toys.NAMES)
+def test_every_figure_to_play_with_stands_in_a_lesson_with_its_current_script(name):
+    lessons = [script for script in chapters.scripts() if 1 <= int(script.stem[:2]) <= 15]
+    stored = [
+        html
+        for lesson in lessons
+        for _, output in outputs(lesson)
+        if f'data-toy="{name}"' in (html := output.get("data", {}).get("text/html", ""))
+    ]
+    assert stored, f"no lesson shows {name}"
+    current = toys.show(name, Figure(), alt="A blank still.").html.partition("<script>")[2]
+    up_to_date = all(html.partition("<script>")[2] == current for html in stored)
+    assert up_to_date, f"{name} has changed: run its lesson again"
 
 
 @each_chapter
