@@ -134,6 +134,7 @@ def test_every_choice_and_known_number_gets_its_reason(visit):
                 page.keyboard.press("Enter")
             else:
                 box.get_by_label(answer.text).tap()
+                expect(page.locator(".question-box li:visible")).to_have_count(0)
             verdict = "Right." if answer.right else "Not quite."
             expect(box.locator(".reply")).to_have_text(f"{verdict} {answer.reason}")
     assert kinds == {True, False}

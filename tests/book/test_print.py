@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -12,7 +13,7 @@ CHAPTER = "notebooks/08_rappor"
 
 
 def squeezed(text):
-    return re.sub(r"\s", "", text)
+    return re.sub(r"\s", "", unicodedata.normalize("NFKC", text))
 
 
 def test_a_saved_page_keeps_its_long_lines_and_its_answers(visit):

@@ -77,6 +77,10 @@ def link_terms(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if not docname.startswith("notebooks/"):
         return
     page = app.builder.get_relative_uri(docname, PAGE)
+    for bold in doctree.findall(nodes.strong):
+        # A break in the source's line divides a term into several pieces of text.
+        if all(isinstance(piece, nodes.Text) for piece in bold.children):
+            bold[:] = [nodes.Text(bold.astext())]
     # Longer terms go first, so that "local sensitivity" is not linked as "sensitivity".
     for entry in sorted(entries(), key=lambda entry: -len(entry.name)):
         texts = [text for text in doctree.findall(nodes.Text) if entry.pattern.search(text)]
