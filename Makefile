@@ -99,6 +99,8 @@ wheel: .venv/has-site
 
 benchmark: .venv/has-test wheel $(TOPICS:%=benchmark-%)
 
+benchmark-labs: book
+
 # A benchmark with a peers.txt runs in an environment of its own, which holds those peers.
 # Its tables get their name only once it has finished.
 benchmark-%: SHELL := bash

@@ -1,0 +1,1 @@
+"""How long a reader waits for a lab in the page."""
