@@ -415,7 +415,7 @@ print(f"Margin: {margin(3.0, 30, s=4, hi=15, epsilon=1, rng=rng):.1f}")
 # true value is the population's clipped mean.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Intervals from forty studies of 30 students. Many of the short usual intervals miss the population's mean. Nearly all of the longer noise-aware intervals contain it."}}
-# @title Code: run 1,000 studies of each size, and draw the first 40
+# @title Code: run 1,000 studies of each size, and draw 40 of them
 truth = absences.clip(0, 15).mean()
 studies = {}
 for n in [30, 300, 3_000]:
@@ -426,9 +426,15 @@ for n in [30, 300, 3_000]:
     studies[n, "usual"] = means, 1.96 * 4 / np.sqrt(counts)
     studies[n, "noise-aware"] = means, aware
 
+means, margins = studies[30, "usual"]
+misses = (abs(means - truth) > margins).reshape(25, 40).sum(axis=1)
+typical = np.argsort(misses, kind="stable")[12]
+
 fig, axes = plt.subplots(2, sharex=True, sharey=True, figsize=(5.6, 5))
 for ax, kind in zip(axes, ["usual", "noise-aware"], strict=True):
-    means, margins = (column[:40] for column in studies[30, kind])
+    means, margins = (
+        column.reshape(25, 40)[typical] for column in studies[30, kind]
+    )
     missed = abs(means - truth) > margins
     ax.vlines(
         np.arange(1, 41),
@@ -445,8 +451,9 @@ axes[1].set_xlabel("Study of 30 students")
 plt.show()
 
 # %% [markdown]
-# **Figure 5.5.** The first 40 of 1,000 studies. Each vertical line is one interval, and it is thick
-# if it misses the truth. The table counts all 1,000, and adds two larger sizes.
+# **Figure 5.5.** Of 25 sets of 40 studies, the set with the median number of misses. Each vertical
+# line is one interval, and it is thick if it misses the truth. The table counts all 1,000, and adds
+# two larger sizes.
 
 # %% tags=["hide-input"]
 # @title Code: measure the coverage and the average margin
