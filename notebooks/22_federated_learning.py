@@ -566,8 +566,9 @@ with claims():
 #
 # "Your record never leaves your phone" is not a privacy guarantee. Imani should ask what *does*
 # leave, who adds the noise, and what happens if some of them don't. If she can trust her college
-# with her record, clipping, shared noise and a secure sum protect her from the server at almost no
-# cost to the model. If she can't, her phone can send one private report, and the app will need far
+# with her record, and enough other schools to keep their noise secret, then clipping, shared noise
+# and a secure sum protect her from the server at almost no cost to the model.
+# If she can't, her phone can send one private report, and the app will need far
 # more students.
 #
 # Our experiment used `train_federated` and `train_local` from `dputil.models`. They are
