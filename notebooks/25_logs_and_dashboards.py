@@ -310,7 +310,8 @@ with claims():
 # real δ must be far smaller than 0.1, which takes a wider limit and so a higher threshold.
 #
 # > **Theorem: counts without a list.** Let each student count once in each of at most `max_groups`
-# > groups. Give each count its own whole-number Laplace noise of scale `max_groups` / ε, truncated at a
+# > groups, chosen by looking at her own rows alone.
+# > Give each count its own whole-number Laplace noise of scale `max_groups` / ε, truncated at a
 # > public limit. Show only the groups whose noisy count is above that limit, sorted by name. This is
 # > (ε, δ)-private for adding or removing a student, where δ is the probability that at least one of
 # > `max_groups` draws takes its largest value.
@@ -421,9 +422,9 @@ with claims():
 #
 # The obvious way is to add fresh noise to each day's total. She can change a total by 60, and the 105
 # totals must share ε, so each gets noise of scale $60 \times 105/\varepsilon$. It is much better to add
-# noise to each day's *own* count. A row is in only one of those, so she changes them by at most 60 in
-# all, and noise of scale $60/\varepsilon$ is enough. Adding up the stored noisy counts is then
-# post-processing.
+# noise to each day's *own* count, even on a day with no rows. A row is in only one of those counts, so
+# she changes them by at most 60 in all, and noise of scale $60/\varepsilon$ is enough. Adding up the
+# stored noisy counts is then post-processing.
 
 # %%
 study = clicks.drop_duplicates(["id_student", "date"]).query("0 <= date < 105")
@@ -469,7 +470,8 @@ with claims():
 #
 # The **tree mechanism** does better still over many steps, by also adding noise to blocks of days, so
 # that each total needs only a few draws (Dwork and others, 2010; Chan and others, 2011). For a real
-# dashboard, `events.RunningTotal` provides it, and stores each day's result.
+# dashboard, `events.RunningTotal` provides it. Publish only its `totals`, because the file that it
+# keeps between days also lists the students and the exact counts.
 #
 # ## What Sofia's course should publish
 #
