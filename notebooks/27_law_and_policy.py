@@ -110,7 +110,7 @@ plt.show()
 #
 # | Law | To use or share records | A result is outside these rules if |
 # | --- | --- | --- |
-# | FERPA | consent to disclose, or an exception | the school reasonably finds that nobody can be identified |
+# | FERPA | consent to disclose, or an exception | identifying information is removed, and the school reasonably finds that nobody can be identified |
 # | GDPR | a legal basis | it is anonymous |
 # | APPI | a stated purpose, and usually consent to share | it is a statistic with no link to a person |
 #
@@ -174,8 +174,8 @@ plt.show()
 # ### What ε adds
 #
 # None of these passages gives an ε. Someone must judge whether a person can still be identified,
-# and **differential privacy is evidence for that judgment**. It is strong
-# evidence, because its promise holds whatever else the attacker knows, and composition keeps count
+# and **differential privacy is evidence for that judgment**. Its
+# promise holds whatever else the attacker knows, and composition keeps count
 # over multiple releases. Nissim and others (2018) argue that it can be used to meet FERPA's demands.
 # Wood and others (2021) add that more research is needed on such claims, and on choosing ε from a law.
 #
@@ -461,7 +461,7 @@ with claims():
 # sizes, like those in figure 27.2, the table can't hide who graduated. It then protects only a
 # student's score, with 2ε, and the page must say so.
 #
-# When that is settled, the board has good evidence for the judgment that the law asks for. Tariq should
+# When that is settled, the board has evidence for the judgment that the law asks for. Tariq should
 # also ask to put several years of graduates together, so that programs like his appear too.
 #
 # ## Summary
