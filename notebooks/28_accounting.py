@@ -367,8 +367,9 @@ with claims():
 # ## What 2.63 means
 #
 # The 2020 census of the United States did use zCDP (Abowd and others, 2022), with ρ = 2.63 for its
-# first detailed tables (OpenDP, 2026). Its neighbors replace one person's record, and it states its ε at
-# a smaller δ than ours. Before you run the conversion for our δ, guess the ε.
+# first detailed tables (OpenDP, 2026). Its neighbors replace one person's record, some totals are
+# exact, and it states its ε at a smaller δ than ours.
+# Before you run the conversion for our δ, guess the ε.
 
 
 # %%
