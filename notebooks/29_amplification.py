@@ -154,8 +154,8 @@ plt.show()
 #
 # </details>
 #
-# If the mechanism also has a δ, that becomes $\gamma\delta$ (Balle and others, 2018). Here is the
-# formula for a sample of one student in ten.
+# The sample's exact size must stay secret too. If the mechanism also has a δ, that becomes
+# $\gamma\delta$ (Balle and others, 2018). Here is the formula for a sample of one student in ten.
 
 
 # %%
