@@ -82,8 +82,9 @@ from scipy.stats import cauchy, laplace
 # them. If $n$ is even, we take the lower of the two middle scores.
 #
 # One replacement turns the class 0, 0, 100, 100, 100 into one whose median is 0, so the median has
-# sensitivity 100, twice what lesson 6 found for removing a student. Because this is a maximum over all classes, it is also called the **global
-# sensitivity**. The teacher used something smaller.
+# sensitivity 100. (Lesson 6 found 50 for removing a student, because it averaged the two middle
+# scores.) As this is a maximum over all classes, it is also called the **global sensitivity**.
+# The teacher used something smaller.
 #
 # > **Definition: local sensitivity.** The most that one student can change the answer, starting from
 # > the one data set that we really have.
