@@ -439,8 +439,8 @@ with claims():
 # > coin decides whether each canary joins the data.
 #
 # A canary might be a student with top marks and the label "failed", whom a model predicts well only
-# if it has seen her. The auditor makes 1,000 canaries and trains once. Without seeing the coins, she
-# guesses "in" for the 100 with the lowest losses, and "out" for the 100 with the highest. She must fix
+# if it has seen her. The auditor makes 1,000 canaries and trains once. Without seeing the coins or the
+# number of rows, she guesses "in" for the 100 with the lowest losses, and "out" for the 100 with the highest. She must fix
 # those numbers beforehand.
 #
 # Her odds on each canary start at 1. If the training is ε-private for *adding or removing* a record,
