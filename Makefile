@@ -116,7 +116,7 @@ benchmark-%:
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make lock" --output-file requirements.txt \
-		pyproject.toml --group colab --group site --group test --group lab
+		pyproject.toml --group colab --group site --group test --group engines-test --group lab
 
 # The Python that runs in the pages comes through npm. A machine that has none gets one in .venv.
 _build/python/pyodide-lock.json: tools/runtime.py | .venv/has-site
