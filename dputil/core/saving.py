@@ -30,13 +30,18 @@ class Saveable:
 
 def save(result: Any, path: str | os.PathLike[str]) -> Path:
     """Write a result, or a list or dict of them, to a new file."""
+    return write_new(path, as_bytes(result))
+
+
+def as_bytes(result: Any) -> bytes:
+    """Return what a result's file holds."""
     stored: dict[str, Any] = {"format": KIND, "version": VERSION}
     if guarantee := getattr(result, "guarantee", None):
         stored["in words"] = str(guarantee)  # for a person who opens the file
     stored["result"] = Writer()(result)
     stored["sha256"] = _checksum(stored)
     lines = [f"{json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in stored.items()]
-    return write_new(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
 def restore(stored: dict[str, Any], path: Path) -> Any:

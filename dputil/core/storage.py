@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import FileLock
 
+DRAFT = ".draft"
 _LOCK_SECONDS = 60
 
 
@@ -18,15 +19,24 @@ def lock(path: Path) -> FileLock:
 
 
 def replace_json(path: Path, content: Any, *, secret: bool = False) -> None:
+    """Replace a JSON file, as :func:`replace_bytes` does."""
+    text = json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+    replace_bytes(path, text.encode(), secret=secret)
+
+
+def replace_bytes(path: Path, content: bytes, *, secret: bool = False) -> None:
     """Replace the file whole. The caller holds its lock. Only its owner can read a secret one."""
-    draft = Path(f"{path}.draft")
+    draft = Path(f"{path}{DRAFT}")
     draft.unlink(missing_ok=True)
-    draft.touch(mode=0o600 if secret else 0o666)
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(json.dumps(content, indent=2, ensure_ascii=False) + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(draft, path)
+    try:
+        draft.touch(mode=0o600 if secret else 0o666)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:  # A ledger's draft may hold noisy results that were never paid for.
+        draft.unlink(missing_ok=True)
     if os.name == "posix":  # Otherwise a power cut could bring the old file back.
         folder = os.open(path.parent, os.O_RDONLY)
         try:

@@ -1,7 +1,7 @@
 """Release a report once under a name, and open the same noisy results whenever they are needed.
 
-The results are kept in the ledger itself, and are written in the same step as the charge. So a
-crash leaves both or neither, and a report that was paid for is never lost.
+The results are kept in the ledger itself (see :mod:`dputil.core.keeping`), so a report that was
+paid for is never lost.
 
 Whether a report exists depends only on its name, and never on the grades. One that was redone
 whenever the grades changed would show that they had changed.
@@ -20,10 +20,9 @@ from typing import Any
 
 import pandas as pd
 
-from dputil.core.checks import shown
-from dputil.core.codec import Reader, Writer
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Rules, Unlisted
+from dputil.core.keeping import Shelf, check_name
 from dputil.core.ledger import BudgetError, Ledger, contents_of, editing, pay, total_of, with_bounds
 from dputil.core.ledger_file import Contents, Entry
 from dputil.core.randomness import generator
@@ -31,7 +30,7 @@ from dputil.core.results import attach
 from dputil.report.mechanism import Release, assemble, estimate, measure, read
 from dputil.report.plan import Plan
 
-_KIND, _VERSION = "dputil report", 2
+_SHELF = Shelf("dputil report", 2)
 
 
 def release_once(
@@ -75,7 +74,7 @@ def release_once(
     >>> saved(ledger, "Fall").means.equals(first.means), ledger.spent.epsilon
     (True, 1.0)
     """
-    name, random = _check_name(name), generator()
+    name, random = check_name(name), generator()
     records, plan = read(frame, plan, Rules(student, unlisted, outside, max_rows), random)
     own = records.claim(Guarantee(plan.epsilon, public="the plan"))
     with editing(ledger) as contents:
@@ -96,11 +95,7 @@ def release_once(
         rows, spent = estimate(measured, plan), total_of(contents.entries, contents.budget)
         paid: dict[str, Any] = {"date": today, "spent": spent, "rehearsal": contents.rehearsal}
         result = assemble(plan, rows, guarantee, measured=measured, **paid)
-        note = {"format": _KIND, "version": _VERSION, "source": str(source).strip()}
-        note["release"] = Writer()(result)
-        result = _open(note)  # What could not be opened again must cost nothing.
-        contents.notes.append((entry.identifier, note))
-    return result
+        return _open(_SHELF.keep(contents, entry, result, source=str(source).strip()))
 
 
 def saved(ledger: Ledger, name: str) -> Release:
@@ -111,7 +106,7 @@ def saved(ledger: Ledger, name: str) -> Release:
     BudgetError
         If the ledger has no report of that name.
     """
-    name, contents = _check_name(name), contents_of(ledger)
+    name, contents = check_name(name), contents_of(ledger)
     entry = _entry(contents, name)
     if entry is None:
         names = [
@@ -134,15 +129,7 @@ def saved(ledger: Ledger, name: str) -> Release:
 
 
 def _open(note: dict[str, Any]) -> Release:
-    if (note["format"], note["version"]) != (_KIND, _VERSION):
-        raise ValueError(f"this dputil reads a {_KIND} up to version {_VERSION}")
-    return replace(Reader()(note["release"]), source=note["source"])
-
-
-def _check_name(name: str) -> str:
-    if not (isinstance(name, str) and 0 < len(name.strip()) <= 60):
-        raise ValueError(f"name must be text of 1 to 60 characters, not {shown(name)}")
-    return " ".join(name.split())
+    return replace(_SHELF.open(note), source=note["source"])
 
 
 def _entry(contents: Contents, name: str) -> Entry | None:

@@ -50,6 +50,11 @@ def unmarked(cell: Cell) -> Cell:
     return cell.removeprefix("'") if isinstance(cell, str) else cell
 
 
+def no_formula(text: str) -> str:
+    """Put an apostrophe before what could be a formula, and leave IDs and names as they are."""
+    return f"'{text}" if text.lstrip()[:1] in tuple("=+-@＝＋－＠") and text != "-" else text
+
+
 def cell_at(cells: list[Cell], position: int) -> Cell:
     """Return a row's cell, which is empty past the row's end."""
     return cells[position] if position < len(cells) else ""

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dputil.sheets.cells import no_formula
 from tools.assignments import store
 from tools.assignments.source import Assignment
 from tools.assignments.written import Answer
@@ -48,11 +49,6 @@ def as_text(name: str) -> str:
     """Put an apostrophe before a name that a spreadsheet might take for a formula or a number."""
     safe = name[:1].isalpha() or (name[:1].isdigit() and name.endswith(".ipynb"))
     return name if safe else f"'{name}"
-
-
-def no_formula(text: str) -> str:
-    """Put an apostrophe before what could be a formula, and leave IDs and names as they are."""
-    return f"'{text}" if text.lstrip()[:1] in tuple("=+-@＝＋－＠") and text != "-" else text
 
 
 def printable(text: str) -> str:
