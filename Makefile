@@ -8,7 +8,7 @@ TOPICS := $(or $(ONLY),$(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmar
 # The library's tests: all but those of the book and its tools, and those that need a browser.
 LIBRARY := tests dputil $(addprefix --ignore=tests/,assignments book quiz tools \
 	events/test_recipe.py released/test_grading_tools.py released/write_grading.py \
-	report/test_chapter.py survey/test_page.py toys)
+	report/test_chapter.py survey/test_page.py tables/test_browser.py toys)
 INSTALL_NEWEST := $(BIN)/uv pip install --python .venv-newest
 TEST_NEWEST := .venv-newest/bin/python -m pytest -q -n 2 --dist loadfile $(LIBRARY)
 
@@ -23,7 +23,7 @@ override DPUTIL_DATA := $(or $(realpath $(DPUTIL_DATA)),$(DPUTIL_DATA))
 export DPUTIL_DATA
 endif
 
-.PHONY: book serve pdf lint check test test-newest setup data pack-data notebooks set-url assignments slides quiz benchmark wheel lock
+.PHONY: book serve pdf lint check test test-engines test-newest setup data pack-data notebooks set-url assignments slides quiz benchmark wheel lock
 .NOTPARALLEL:
 
 book: assignments slides quiz _build/python/pyodide-lock.json
@@ -39,7 +39,7 @@ pdf: book
 	$(INSTALL) --group pdf
 	$(RUN) tools.pdf
 
-check test test-newest: export DPUTIL_OFFLINE := 1
+check test test-engines test-newest: export DPUTIL_OFFLINE := 1
 
 lint: .venv/has-test
 	$(RUN) ruff check
@@ -56,6 +56,10 @@ test: book .venv/has-test
 	$(MAKE) lint
 	$(RUN) pytest -q -n 2 --dist loadfile $(NBVAL) --nbval-current-env \
 		$(sort $(wildcard notebooks/*.ipynb)) tests dputil
+
+# The tests that `make test` runs on DuckDB, on a PostgreSQL and a Spark that they start.
+test-engines: .venv/has-engines
+	DPUTIL_ENGINES=postgres,spark $(RUN) pytest -q tests/engines -m engine
 
 # What a user gets today: no lock, and an environment made anew. DP-SGD comes second, because
 # TensorFlow holds NumPy back.
@@ -98,6 +102,7 @@ wheel: .venv/has-site
 	$(RUN) hatchling build --target wheel --directory _build/wheel
 
 benchmark: .venv/has-test wheel $(TOPICS:%=benchmark-%)
+benchmark-engines: .venv/has-engines
 
 # A benchmark with a peers.txt runs in an environment of its own, which holds those peers.
 # Its tables get their name only once it has finished.
@@ -129,6 +134,10 @@ $(BIN)/uv:
 
 .venv/has-site: requirements.txt pyproject.toml | $(BIN)/uv
 	$(INSTALL) --editable . --group site
+	touch $@
+
+.venv/has-engines: .venv/has-site
+	$(INSTALL) --group library-test --group engines-test
 	touch $@
 
 # TensorFlow Privacy can't be locked with the rest: dputil/notebook.py says why, and installs it.

@@ -72,5 +72,6 @@ parts:
           - file: book/api/report
           - file: book/api/tables
           - file: book/api/events
+          - file: book/api/engines
           - file: book/api/plots
           - file: book/api/labs

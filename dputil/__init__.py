@@ -18,9 +18,11 @@ __all__ = ["load"]
 _PARTS = [
     "audit",
     "budget",
+    "command",
     "core",
     "datasets",
     "drawing",
+    "engines",
     "events",
     "gradebook",
     "labs",

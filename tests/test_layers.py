@@ -11,19 +11,20 @@ import pytest
 import dputil
 
 ROOT = Path(dputil.__file__).parent
-HEAVY = {"tensorflow", "cvxpy", "matplotlib", "dp_accounting", "jax", "mbi"}
+HEAVY = {"tensorflow", "cvxpy", "matplotlib", "dp_accounting", "jax", "mbi", "ibis", "duckdb"}
 # What each part of the library may import, besides itself and the core.
 MECHANISMS = {
     "audit": set(),
     "budget": set(),
     "core": set(),
-    "events": set(),
+    "engines": set(),
+    "events": {"engines"},
     "local": set(),
     "marginals": {"local"},
     "models": set(),
     "report": {"tables"},
     "stats": set(),
-    "tables": set(),
+    "tables": {"engines"},
     "synthetic": {"local", "marginals"},
 }
 LAYERS = MECHANISMS | {
@@ -41,7 +42,8 @@ LAYERS = MECHANISMS | {
     "loading": {"local", "marginals", "survey"},
     "upgrade": set(MECHANISMS),
     "__init__": {"loading"},
-    "__main__": {"upgrade"},
+    "command": {*MECHANISMS, "engines", "gradebook", "sheets", "survey", "upgrade"},
+    "__main__": {"command"},
 }
 HOMES = {
     r"floor\(rng\.exponential": "core/noise.py",

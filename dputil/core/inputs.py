@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,26 @@ _ROWS_NAMED = 5
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 
 
+@dataclass(frozen=True)
+class Alike:
+    """How many rows each entry of a mask stands for, where rows have no numbers."""
+
+    counts: np.ndarray
+
+
+def count_rows(found: np.ndarray, rows: Any = None) -> int:
+    """Return how many rows a mask marks."""
+    return int(rows.counts[found].sum() if isinstance(rows, Alike) else np.count_nonzero(found))
+
+
 def stop_at(found: np.ndarray, what: str, problem: str, advice: str, rows: Any = None) -> None:
     """Refuse the rows that ``found`` marks, if any. ``rows`` gives their numbers in a file.
 
     Errors get pasted and logged, so this quotes no value, and no label of a frame's index.
     """
-    if count := int(np.count_nonzero(found)):
+    if count := count_rows(found, rows):
+        if isinstance(rows, Alike):
+            raise ValueError(f"{what} has {problem} in {count:,} row{'s' * (count > 1)}. {advice}.")
         first = np.flatnonzero(found)[:_ROWS_NAMED]
         listed = ", ".join(map(str, first if rows is None else np.asarray(rows)[first]))
         plural, more = "s" * (count > 1), ", ..." * (count > _ROWS_NAMED)
@@ -37,6 +52,12 @@ def stop_at_lost_digits(found: np.ndarray, what: str, rows: Any = None) -> None:
         "export the file again and don't save it from there"
     )
     stop_at(found, what, "a number that may have lost digits", advice, rows)
+
+
+def stop_at_commas(found: np.ndarray, what: str, rows: Any = None) -> None:
+    """Refuse numbers that can be read in two ways."""
+    advice = "Its comma may mark decimals or thousands: convert the column to numbers"
+    stop_at(found, what, "a number such as 1,250", advice, rows)
 
 
 def check_frame(frame: Any, name: str = "frame") -> pd.DataFrame:
@@ -106,17 +127,22 @@ def read_numbers(values: Any, name: str) -> tuple[NDArray[np.float64], NDArray[n
 
     Each entry is read by itself, so "85" is 85 whatever else the column holds.
     """
+    numbers, words, unclear = parse_numbers(values, name)
+    stop_at_commas(unclear.ravel(), name)
+    return numbers, words
+
+
+def parse_numbers(values: Any, name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return what :func:`read_numbers` does, and a mask of the entries at which it stops."""
     entries = as_entries(values, name)
     if entries.dtype != object:
-        return entries, np.zeros(entries.shape, dtype=bool)
+        return entries, np.zeros(entries.shape, dtype=bool), np.zeros(entries.shape, dtype=bool)
     rows, written = distinct(pd.Index(entries.ravel(), dtype=object, tupleize_cols=False))
     unclear = [isinstance(v, str) and bool(_THOUSANDS.fullmatch(tidy(v))) for v in written]
-    advice = "Its comma may mark decimals or thousands: convert the column to numbers"
-    stop_at(np.array(unclear, dtype=bool)[rows], name, "a number such as 1,250", advice)
     read = [_number(value) for value in written]
     words = np.array([number is None for number in read], dtype=bool)
     rows = rows.reshape(entries.shape)
-    return np.array(read, dtype=float)[rows], words[rows]
+    return np.array(read, dtype=float)[rows], words[rows], np.array(unclear, dtype=bool)[rows]
 
 
 def _number(value: Any) -> float | None:

@@ -34,14 +34,24 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from dputil.core import verdicts as v
 from dputil.core.bounds import Bounds, chosen_among
 from dputil.core.capping import keep_at_most, number_students
 from dputil.core.categories import Lookup, Values
 from dputil.core.checks import check_choice, check_count
 from dputil.core.guarantee import Guarantee, counted
-from dputil.core.inputs import check_frame, column_of, read_numbers, stop_at, stop_at_lost_digits
+from dputil.core.inputs import (
+    Alike,
+    check_frame,
+    column_of,
+    count_rows,
+    read_numbers,
+    stop_at,
+    stop_at_commas,
+    stop_at_lost_digits,
+)
 from dputil.core.ledger import Ledger, charge
-from dputil.core.spelling import distinct, spell
+from dputil.core.spelling import distinct
 
 Unlisted = Literal["stop", "drop"]
 Outside = Literal["stop", "clip", "drop"]
@@ -74,33 +84,35 @@ class Rules:
 class Reader:
     """Reads the columns of some rows, one at a time. ``kept`` marks the rows that no rule dropped.
 
-    ``what`` names a column in errors.
+    ``what`` names a column in errors. With ``alike``, each row stands for that many.
     """
 
-    def __init__(self, size: int, rules: Rules) -> None:
-        self.rules, self.kept = rules, np.ones(size, dtype=bool)
+    def __init__(self, size: int, rules: Rules, alike: Alike | None = None) -> None:
+        self.rules, self.kept, self.alike = rules, np.ones(size, dtype=bool), alike
 
     def numbers(self, values: Any, bounds: tuple[float, float], what: str) -> np.ndarray:
         """Return the numbers within their bounds, with NaN for those that are missing."""
         numbers, words = read_numbers(values, what)
+        self.judge_numbers(v.of_numbers(numbers, words, bounds), bounds, what)
+        return numbers.clip(*bounds)
+
+    def judge_numbers(self, verdicts: np.ndarray, bounds: tuple[float, float], what: str) -> None:
+        """Stop at the numbers that don't fit, or drop their rows."""
+        stop_at_commas(verdicts == v.UNCLEAR, what, self.alike)
+        words, beyond = verdicts == v.WORD, verdicts == v.OUTSIDE
         if "drop" not in (self.rules.unlisted, self.rules.outside):
             advice = "Correct them, or pass outside='drop' to leave those rows out"
-            stop_at(words, what, "something that is not a number", advice)
+            stop_at(words, what, "something that is not a number", advice, self.alike)
         self.kept &= ~words
-        lower, upper = bounds
-        if isinstance(bounds, Bounds):  # These were chosen in order to clip.
-            lower, upper = bounds.limits
-        beyond = (numbers < lower) | (numbers > upper)
         if self.rules.outside == "drop":
             self.kept &= ~beyond
         elif self.rules.outside == "stop":
-            values = np.count_nonzero(self.kept & ~np.isnan(numbers))
-            check_outside(beyond & self.kept, values, (lower, upper), what)
-            clipped = self.kept & ((numbers < bounds[0]) | (numbers > bounds[1]))
-            if np.count_nonzero(clipped) > values / 2:
+            values = count_rows(self.kept & (verdicts != v.MISSING), self.alike)
+            check_outside(beyond & self.kept, values, v.limits_of(bounds), what, self.alike)
+            clipped = self.kept & (beyond | (verdicts == v.CLIPPED))
+            if count_rows(clipped, self.alike) > values / 2:
                 advice = "Were they chosen for another column? To go on, pass outside='clip'"
-                stop_at(clipped, what, "a value outside the chosen bounds", advice)
-        return numbers.clip(*bounds)
+                stop_at(clipped, what, "a value outside the chosen bounds", advice, self.alike)
 
     def codes(
         self, values: pd.Series | pd.Index, categories: Values, what: str, missing: Missing = "keep"
@@ -108,27 +120,40 @@ class Reader:
         """Return each value's place in a public list, or -1 where it has none."""
         rows, written = distinct(values)
         lookup = Lookup(categories)
-        found = np.array([lookup.place(value) for value in written], dtype=np.intp)
-        absent = np.zeros(len(found), dtype=bool)
-        damaged, dated = absent.copy(), absent.copy()
-        for number in np.flatnonzero(found < 0):
-            absent[number] = spell(written[number]) is None
-            damaged[number] = lookup.might_hold(written[number])
-            dated[number] = lookup.might_be_listed_date(written[number])
+        found = v.of_listed(written, lookup)
+        self.judge_listed(
+            found[rows], bool(set(lookup.read_as_missing) - set(found)), what, missing
+        )
+        return found.clip(min=-1)[rows]
+
+    def judge_listed(self, verdicts: np.ndarray, lost: bool, what: str, missing: Missing) -> None:
+        """Stop at the labels that a public list lacks, or drop their rows.
+
+        ``lost`` says that the list has a word such as "None", which no row has.
+        """
         # No rule may drop these: it can take just one other row to make pandas leave them so.
-        stop_at_lost_digits(damaged[rows], what)
+        stop_at_lost_digits(verdicts == v.DAMAGED, what, self.alike)
         advice = "Convert the column with pd.to_datetime, and state its format"
-        stop_at(dated[rows], what, "a date that does not start with its year", advice)
-        if self.rules.unlisted == "stop" and set(lookup.read_as_missing) - set(found):
+        problem = "a date that does not start with its year"
+        stop_at(verdicts == v.DATED, what, problem, advice, self.alike)
+        absent = verdicts == v.MISSING
+        if self.rules.unlisted == "stop" and lost:
             advice = (
                 "pandas reads a listed word such as 'None' as missing: read the file with "
                 "keep_default_na=False. If these rows do lack a value, pass unlisted='drop'"
             )
-            stop_at(absent[rows], what, "a missing value", advice)
-        self.unlisted(((found < 0) & ~absent)[rows], what)
+            stop_at(absent, what, "a missing value", advice, self.alike)
+        self.unlisted(verdicts == v.UNLISTED, what)
         if missing == "stop":
-            self.unlisted(absent[rows], what, "a missing value")
-        return found[rows]
+            self.unlisted(absent, what, "a missing value")
+
+    def judge_found(self, verdicts: np.ndarray, what: str) -> None:
+        """Stop at the values that can't be labels, where there is no public list."""
+        stop_at_lost_digits(verdicts == v.DAMAGED, what, self.alike)
+        if self.rules.unlisted == "stop":
+            problem = "a value that is not text, a number or a date"
+            advice = "Pass a domain, or convert the column to text"
+            stop_at(verdicts == v.NO_LABEL, what, problem, advice, self.alike)
 
     def owners(self, frame: pd.DataFrame, name: str) -> tuple[np.ndarray, pd.Index]:
         """Return each row's student as a number from 0, or -1, and the students in that order."""
@@ -143,7 +168,7 @@ class Reader:
         """Drop these rows if the rules say so, and stop at them if not."""
         if self.rules.unlisted == "stop":
             advice = "Correct the records, or pass unlisted='drop' to leave those rows out"
-            stop_at(rows, what, problem, advice)
+            stop_at(rows, what, problem, advice, self.alike)
         self.kept &= ~rows
 
     def identify(self, frame: pd.DataFrame, name: str) -> np.ndarray | None:
@@ -152,13 +177,8 @@ class Reader:
             return None
         owners, _ = self.owners(frame, name)
         if self.rules.max_rows is None:
-            advice = (
-                "The guarantee needs one row for each student. Combine her rows, or pass "
-                "max_rows=k to keep k of them, with k times the noise"
-            )
             again = pd.Index(owners).duplicated() & (owners >= 0)
-            what = f"column {self.rules.student!r}"
-            stop_at(again, what, "the identifier of an earlier row", advice)
+            stop_at_second_rows(again, f"column {self.rules.student!r}")
         return owners
 
     def records(
@@ -176,11 +196,20 @@ class Reader:
         return Records(kept, rows, self.rules, chosen_among(bounds))
 
 
+def stop_at_second_rows(again: np.ndarray, what: str, rows: Any = None) -> None:
+    """Refuse a student's further rows, where no cap allows for them."""
+    advice = (
+        "The guarantee needs one row for each student. Combine her rows, or pass "
+        "max_rows=k to keep k of them, with k times the noise"
+    )
+    stop_at(again, what, "the identifier of an earlier row", advice, rows)
+
+
 def check_outside(
     beyond: np.ndarray, values: int, bounds: tuple[float, float], what: str, rows: Any = None
 ) -> None:
     """Stop if too many of a column's ``values`` lie ``beyond`` its bounds."""
-    if np.count_nonzero(beyond) > MOST_OUTSIDE * values:
+    if count_rows(beyond, rows) > MOST_OUTSIDE * values:
         problem = f"a value outside the bounds ({bounds[0]:g}, {bounds[1]:g})"
         advice = (
             f"That is over {MOST_OUTSIDE:.0%} of its values. Check the scale, and look for a code "

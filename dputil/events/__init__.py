@@ -14,6 +14,8 @@ and not for the rows that the caps dropped. Its ``confidence`` is 95% unless you
 
 from dputil.events.discovery import threshold
 from dputil.events.grouped import counts, means, sums
+from dputil.events.page import to_html
+from dputil.events.records import check
 from dputil.events.running import RunningTotal
 
-__all__ = ["RunningTotal", "counts", "means", "sums", "threshold"]
+__all__ = ["RunningTotal", "check", "counts", "means", "sums", "threshold", "to_html"]

@@ -17,6 +17,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,17 +38,20 @@ from dputil.core.ledger import Ledger, charge
 from dputil.core.means import EARNED, MISSED, on_scale, sum_points
 from dputil.core.noise import WIDEST, check_noise, geometric_noise
 from dputil.core.randomness import Seed, generator
+from dputil.engines.queries import is_table
+from dputil.engines.request import Steps
 from dputil.events.discovery import discover, threshold
 from dputil.events.estimates import as_table, with_margin
 from dputil.events.groups import By, Domain, Grouping
 from dputil.events.log import Log, read
+from dputil.events.records import Measured, Totals, total_on_engine
 
 _GRID_BITS = 15
 Split = tuple[float, float]
 
 
 def counts(
-    log: pd.DataFrame,
+    log: pd.DataFrame | Any,
     student: Hashable,
     by: By,
     epsilon: float,
@@ -67,7 +71,7 @@ def counts(
     Parameters
     ----------
     log
-        One row for each event.
+        One row for each event. It may be an Ibis table: see :mod:`dputil.engines`.
     student, by
         The column that says whose row it is, and the one that gives its group, or a list of
         several. A row with no group is dropped.
@@ -109,17 +113,18 @@ def counts(
     check_probability(confidence, "confidence")
     grouping = Grouping.check(by, domain)
     query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng)
-    records = read(log, Rules(student, unlisted), grouping)
+    records = query.read(log, Rules(student, unlisted))
     charge(ledger, f"counts by {grouping}", query.guarantee)
     pairs = records.cap_groups(query.max_groups, query.rng)
     shown, noisy = query.find(records, pairs)
     if domain is not None or max_rows > 1:
         noisy = query.add_noise(records.rows(pairs, query.max_rows))
-    return query.table(with_margin(noisy, query.each, confidence), records, shown, query.guarantee)
+    rows = with_margin(noisy, query.each, confidence)
+    return query.table(rows, records, shown, query.guarantee, "counts", confidence)
 
 
 def sums(
-    log: pd.DataFrame,
+    log: pd.DataFrame | Any,
     student: Hashable,
     by: By,
     value: Hashable,
@@ -158,17 +163,19 @@ def sums(
     check_probability(confidence, "confidence")
     grouping, span = Grouping.check(by, domain), max(abs(lower), abs(upper))
     query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng, span)
-    records = read(log, Rules(student, unlisted, outside), grouping, (value, bounds))
+    steps = Steps(0.0, query.step, 1, query.each < math.inf)
+    records = query.read(log, Rules(student, unlisted, outside), (value, bounds), steps)
     what = f"sums of {value} by {grouping}"
     guarantee = charge(ledger, what, query.guarantee, chosen_among([bounds]))
-    groups, values, shown = query.keep(records)
-    noisy = query.add_noise(np.bincount(groups, query.round(values), len(shown)))
+    pairs = records.cap_groups(query.max_groups, query.rng)
+    shown, _ = query.find(records, pairs)
+    noisy = query.add_noise(query.sums(records, pairs))
     rows = query.step * with_margin(noisy, query.each, confidence)
-    return query.table(rows, records, shown, guarantee)
+    return query.table(rows, records, shown, guarantee, "sums", confidence, value, bounds)
 
 
 def means(
-    log: pd.DataFrame,
+    log: pd.DataFrame | Any,
     student: Hashable,
     by: By,
     value: Hashable,
@@ -203,16 +210,18 @@ def means(
     check_probability(confidence, "confidence")
     grouping = Grouping.check(by, domain)
     query = _Query.check(epsilon, max_groups, max_rows, grouping, delta, split, rng, span=1)
-    records = read(log, Rules(student, unlisted, outside), grouping, (value, bounds))
+    whole = query.each < math.inf
+    steps = Steps(bounds[0], bounds[1] - bounds[0], query.width if whole else 1, whole)
+    records = query.read(log, Rules(student, unlisted, outside), (value, bounds), steps)
     what = f"means of {value} by {grouping}"
     guarantee = charge(ledger, what, query.guarantee, chosen_among([bounds]))
-    groups, values, shown = query.keep(records)
-    steps = None if query.each == math.inf else query.width
-    cells = sum_points(values, bounds, steps, groups, len(shown), rng=query.rng)
-    earned, missed = query.add_noise(cells[:, [EARNED, MISSED]]).T
+    pairs = records.cap_groups(query.max_groups, query.rng)
+    shown, _ = query.find(records, pairs)
+    earned, missed = query.add_noise(query.points(records, pairs, bounds, steps)).T
     covariance = geometric_variance(query.each) * np.array([1, 1, 2])
     shares = fieller(earned, earned + missed, covariance, standard_errors(confidence))
-    return query.table(on_scale(shares, *bounds), records, shown, guarantee)
+    rows = on_scale(shares, *bounds)
+    return query.table(rows, records, shown, guarantee, "means", confidence, value, bounds)
 
 
 def _grid(span: float, scale: float) -> tuple[float, int]:
@@ -287,18 +296,39 @@ class _Query:
         noise = finding, measuring / (rows * width), step, width
         return cls(guarantee, grouping, max_groups, max_rows, *noise, generator(rng))
 
-    def find(self, records: Log, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def read(
+        self, log: Any, rules: Rules, measured: Measured | None = None, steps: Steps | None = None
+    ) -> Log | Totals:
+        """Take a log through the intake. An engine also caps it, and adds it up."""
+        if not is_table(log):
+            return read(log, rules, self.grouping, measured)
+        caps = self.max_groups, self.max_rows
+        return total_on_engine(log, rules, self.grouping, measured, caps, steps, self.rng)
+
+    def find(self, records: Log | Totals, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return a mask of the groups to show, and the noisy counts that found them, if any."""
         if self.grouping.listed is not None:
             return np.ones(len(records.labels), dtype=bool), np.empty(0)
         students, delta = records.students(pairs), self.guarantee.delta
         return discover(students, self.finding, delta, self.max_groups, self.rng)
 
-    def keep(self, records: Log) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the groups and values of the rows that the caps keep, and the groups to show."""
-        pairs = records.cap_groups(self.max_groups, self.rng)
-        shown, _ = self.find(records, pairs)
-        return *records.cap_rows(pairs, self.max_rows, self.rng), shown
+    def sums(self, records: Log | Totals, pairs: np.ndarray) -> np.ndarray:
+        """Return each group's sum in steps, over the rows that the caps keep."""
+        if isinstance(records, Totals):
+            return records.steps
+        groups, values = records.cap_rows(pairs, self.max_rows, self.rng)
+        return np.bincount(groups, self.round(values), len(records.labels))
+
+    def points(
+        self, records: Log | Totals, pairs: np.ndarray, bounds: tuple[float, float], steps: Steps
+    ) -> np.ndarray:
+        """Return the steps that each group earned and missed, over the rows that the caps keep."""
+        if isinstance(records, Totals):
+            return np.stack([records.steps, steps.scale * records.n_rows - records.steps], axis=1)
+        groups, values = records.cap_rows(pairs, self.max_rows, self.rng)
+        scale = steps.scale if steps.whole else None
+        cells = sum_points(values, bounds, scale, groups, len(records.labels), rng=self.rng)
+        return cells[:, [EARNED, MISSED]]
 
     def round(self, values: np.ndarray) -> np.ndarray:
         steps = values / self.step
@@ -311,7 +341,19 @@ class _Query:
         return totals + geometric_noise(totals.shape, self.each, self.rng)
 
     def table(
-        self, rows: np.ndarray, records: Log, shown: np.ndarray, guarantee: Guarantee
+        self,
+        rows: np.ndarray,
+        records: Log | Totals,
+        shown: np.ndarray,
+        guarantee: Guarantee,
+        kind: str,
+        confidence: float,
+        value: Hashable = None,
+        bounds: tuple[float, ...] = (),
     ) -> pd.DataFrame:
         index = self.grouping.index([records.labels[place] for place in np.flatnonzero(shown)])
-        return as_table(rows[shown], index, guarantee)
+        asked = {"kind": kind, "value": str(value), "bounds": list(map(float, bounds))}
+        settings = {"max_rows": self.max_rows, "found": self.grouping.listed is None}
+        return as_table(
+            rows[shown], index, guarantee, **asked, **settings, confidence=float(confidence)
+        )

@@ -17,14 +17,14 @@ import pandas as pd
 
 from dputil.core.categories import MAX_CATEGORIES, Values, check_categories
 from dputil.core.checks import check_limit, shown
-from dputil.core.inputs import column_of, stop_at, stop_at_lost_digits
+from dputil.core.inputs import column_of
 from dputil.core.intake import Reader
-from dputil.core.spelling import distinct, lost_digits, spell
+from dputil.core.spelling import distinct
+from dputil.core.verdicts import of_found
 
 By = Hashable | list[Hashable]
 Domain = Values | Mapping[Hashable, Values]
 Label = tuple[Any, ...]
-_KINDS = {int: 0, float: 0, pd.Timestamp: 1, str: 2}  # in their published order
 
 
 @dataclass(frozen=True)
@@ -106,17 +106,9 @@ def _check_domain(domain: Domain, columns: list[Hashable]) -> list[Label]:
 def _found(values: pd.Series, what: str, reader: Reader) -> tuple[np.ndarray, list[Any]]:
     """Return each row's place among one column's sorted labels, or -1, and those labels."""
     rows, written = distinct(values)
-    stop_at_lost_digits(np.array(list(map(lost_digits, written)), dtype=bool)[rows], what)
-    spelled = [spell(value) for value in written]
-    other = np.array([key is not None and type(key) not in _KINDS for key in spelled], dtype=bool)
-    if reader.rules.unlisted == "stop":
-        problem = "a value that is not text, a number or a date"
-        stop_at(other[rows], what, problem, "Pass a domain, or convert the column to text")
-    keys = sorted({k for k in spelled if type(k) in _KINDS}, key=lambda k: (_KINDS[type(k)], k))
-    place = {key: number for number, key in enumerate(keys)}
-    # Equal timestamps may be stored to the second or to the nanosecond.
-    labels = [pd.Timestamp(k.isoformat()) if isinstance(k, pd.Timestamp) else k for k in keys]
-    return np.array([place.get(key, -1) for key in spelled], dtype=np.intp)[rows], labels
+    verdicts, labels = of_found(written)
+    reader.judge_found(verdicts[rows], what)
+    return verdicts.clip(min=-1)[rows], labels
 
 
 def _combine(codes: list[np.ndarray]) -> np.ndarray:

@@ -11,7 +11,8 @@ whole-number noise, and least squares makes every table agree with every other.
 from dputil.tables.mechanism import release
 from dputil.tables.page import to_html
 from dputil.tables.plan import Plan
+from dputil.tables.records import check
 from dputil.tables.results import Release, reconcile
 from dputil.tables.rounding import round_counts
 
-__all__ = ["Plan", "Release", "reconcile", "release", "round_counts", "to_html"]
+__all__ = ["Plan", "Release", "check", "reconcile", "release", "round_counts", "to_html"]

@@ -16,6 +16,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,15 +29,17 @@ from dputil.core.means import sum_points
 from dputil.core.noise import geometric_noise
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import attach
+from dputil.engines.queries import is_table
 from dputil.tables.estimator import Noisy
 from dputil.tables.layout import Table
 from dputil.tables.plan import PUBLIC, Plan, check_kind
+from dputil.tables.records import measured_columns, tabulate_on_engine
 from dputil.tables.results import Release
 from dputil.tables.strategy import STEPS, sensitivity
 
 
 def release(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Any,
     plan: Plan,
     rng: Seed = None,
     *,
@@ -52,6 +55,7 @@ def release(
     ----------
     frame
         One row for each student. Numbers may be missing. A missing category counts as unlisted.
+        It may be an Ibis table: see :mod:`dputil.engines`.
     plan
         The public plan.
     rng
@@ -71,9 +75,15 @@ def release(
     """
     check_kind(plan, Plan)
     random = generator(rng)
-    records = read(frame, plan, Rules(student, unlisted, outside, max_rows), random)
-    plan = plan.for_rows(records.max_rows)
-    exact = tabulate(records, plan)
+    rules = Rules(student, unlisted, outside, max_rows)
+    plan = plan.for_rows(rules.max_rows or 1)
+    if is_table(frame):
+        exact = tabulate_on_engine(frame, plan, rules, random)
+        # The rows stay where they are.
+        records = Records({}, np.empty(0), rules, chosen_among(plan.layout.bounds.values()))
+    else:
+        records = read(frame, plan, rules, random)
+        exact = tabulate(records, plan)
     columns = dict.fromkeys(name for names in plan.tables for name in names)
     own = Guarantee(plan.epsilon, seeded=rng is not None, public=PUBLIC)
     guarantee = records.charge(ledger, f"tables of {', '.join(columns) or 'all students'}", own)
@@ -82,15 +92,10 @@ def release(
 
 def read(frame: pd.DataFrame, plan: Plan, rules: Rules, rng: np.random.Generator) -> Records:
     """Take the columns that the plan measures through the intake."""
-    layout = plan.layout
-    used = {name for table in plan.epsilons for name in table.traits}
-    if any(table.depth for table in plan.epsilons):
-        used.add(layout.places[-1])
-    bounds = {name: ends for name, ends in layout.bounds.items() if name in used}
-    categories = {name: listed for name, listed in layout.categories.items() if name in used}
+    bounds, categories = measured_columns(plan)
     records = admit(frame, bounds, categories, rules, rng, missing="stop")
     # The release shows its whole plan, so even bounds that no table uses are paid for.
-    return replace(records, chosen=chosen_among(layout.bounds.values()))
+    return replace(records, chosen=chosen_among(plan.layout.bounds.values()))
 
 
 def tabulate(records: Records, plan: Plan) -> Noisy:
