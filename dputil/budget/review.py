@@ -12,13 +12,15 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from dputil.budget.names import in_words
 from dputil.core.codec import stored_as
-from dputil.core.guarantee import Guarantee
+from dputil.core.guarantee import Guarantee, joined
 from dputil.core.ledger import Ledger, contents_of, overspent, total_of
 from dputil.core.ledger_file import Contents, Entry
 from dputil.core.pages import MARK, Html, banner, fill, page
 from dputil.core.rounding import format_loss
 from dputil.core.saving import Saveable
+from dputil.core.wording import public_things
 
 Line = tuple[str, str]
 
@@ -56,7 +58,9 @@ _STYLE = """main { max-width: 44rem; line-height: 1.4; }
 @media print { body { font-size: 9.5pt; } main { padding: 0; } }
 """
 # The classes keep a notebook from reading the text between two dollar signs as a formula.
-_BODY = '<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap: anywhere">\n$blocks</div>'
+_BODY = (
+    '<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap: break-word">\n$blocks</div>'
+)
 _HEADING = (
     '<div role="heading" aria-level="$level" '
     'style="font-size: ${size}em; font-weight: bold; margin: 0.7em 0 0.2em">$words</div>\n'
@@ -172,15 +176,17 @@ def _recorded(contents: Contents) -> Iterator[Line]:
     alike: dict[tuple[str, str], list[Entry]] = {}
     for entry in entries:
         terms = [f"for one {entry.unit}", entry.caps, _SEEDING[entry.seeded]]
-        alike.setdefault((entry.what, ", ".join(filter(None, terms))), []).append(entry)
+        alike.setdefault((in_words(entry.what), ", ".join(filter(None, terms))), []).append(entry)
     for (what, words), same in alike.items():
         label = "Release" if len(same) == 1 else f"{len(same)} releases"
         yield label, f"{what}: {total_of(same, budget).amounts()}, {words}."
-    public = ["the number of students"] if spent.neighbors == "replace" else []
-    public += [spent.public] if spent.public else []
+    size = "the number of students" if spent.neighbors == "replace" else ""
+    public, assumed = public_things(joined([size, spent.public]))
     if not all(entry.public for entry in entries):
         public.append("anything else that a release took to be public without recording it")
     yield "Not protected", f"What the releases take to be public, including {'; '.join(public)}."
+    if assumed:
+        yield "Assumed", f"The guarantee assumes {'; '.join(assumed)}."
 
 
 def _claim(spent: Guarantee, rehearsal: bool) -> Line:

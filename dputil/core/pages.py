@@ -27,8 +27,6 @@ _PAGE = """<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>$title</title>
 <style>
-body { margin: 0; background: #fff; color: #1b1f24; font: 1rem/1.5 system-ui, sans-serif; }
-main { max-width: 40rem; margin: auto; padding: 0.5rem 1rem 2rem; overflow-wrap: anywhere; }
 $style</style>
 </head>
 <body>
@@ -69,7 +67,8 @@ def resource(package: str, name: str) -> Html:
 
 def page(title: object, body: object, style: str = "", language: str = "en") -> str:
     """Return a whole page, whose policy forbids it to load or run anything."""
-    return str.__str__(fill(_PAGE, title=title, body=body, style=Html(style), language=language))
+    styles = [resource("dputil.core", "pages.css"), Html(style)]
+    return str.__str__(fill(_PAGE, title=title, body=body, style=styles, language=language))
 
 
 def banner(heading: str = "A rehearsal: do not share.", reason: str = _SEEDED) -> Html:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -11,9 +13,13 @@ from dputil.core.interval import COLUMNS, around, geometric_variance, standard_e
 from dputil.core.results import attach
 
 
-def as_table(rows: np.ndarray, index: pd.Index, guarantee: Guarantee) -> pd.DataFrame:
-    """Label rows of (estimate, low, high)."""
-    return attach(pd.DataFrame(rows, index=index, columns=COLUMNS), guarantee)
+def as_table(
+    rows: np.ndarray, index: pd.Index, guarantee: Guarantee, **question: Any
+) -> pd.DataFrame:
+    """Label rows of (estimate, low, high). ``question`` has the public settings, for a page."""
+    frame = pd.DataFrame(rows, index=index, columns=COLUMNS)
+    frame.attrs = {"question": question} if question else {}
+    return attach(frame, guarantee)
 
 
 def with_margin(

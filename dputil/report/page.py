@@ -14,11 +14,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from dputil.core.figures import SURELY, Figure, Scale, digits_for, figures, half_open, unreliable
 from dputil.core.pages import Html, Words, banner, fill, page, resource
 from dputil.core.rounding import format_loss
 from dputil.core.storage import write_new
 from dputil.report.mechanism import Release
-from dputil.report.rehearsal import USEFUL_MARGIN, is_weak
+from dputil.report.plan import SECTION
+from dputil.report.rehearsal import is_weak
 from dputil.tables.plan import check_kind
 
 _HOME, _TITLE = "dputil.report", "Class report"
@@ -29,10 +31,11 @@ $warning<figure>
 $rows</figure>
 """
 _ROW = (
-    '<div class="row"><p><bdi>$name</bdi> <span>$words</span></p><svg aria-hidden="true">'
-    '<rect class="track" width="100%" height="22"/>$marks</svg>$axis</div>\n'
+    '<div class="row"><p><bdi>$name</bdi>$care <span>$words</span></p>'
+    '<svg aria-hidden="true"><rect class="track" width="100%" height="22"/>'
+    "$marks</svg>$axis</div>\n"
 )
-_LINE = '<line class="interval" x1="$left" x2="$right" y1="11" y2="11"/>'
+_LINE = '<line class="$line" x1="$left" x2="$right" y1="11" y2="11"/>'
 _BAR = '<rect class="bar" width="$x" height="22"/>' + _LINE
 _DOT = _LINE + '<circle cx="$x" cy="11" r="5"/>'
 
@@ -42,7 +45,9 @@ def to_html(release: Release, title: str = _TITLE, *, language: str = "en") -> s
 
     ``language`` is ``"en"`` or ``"ja"``. Showing one release in both costs nothing more. A release
     with no noise is refused, and so is one whose frames were edited. A seeded one is marked as a
-    rehearsal. For another level than 95%, pass ``release.at(confidence=0.9)``.
+    rehearsal. A figure is marked as unreliable if its interval reaches over 10% of the scale away
+    from it, and a section if it may be empty. For another level than 95%, pass
+    ``release.at(confidence=0.9)``.
     """
     check_kind(release, Release)
     say = Words(_HOME, language)
@@ -133,31 +138,32 @@ def _details(say: Words, release: Release) -> dict[str, object]:
 
 
 def _figures(say: Words, release: Release) -> list[Html]:
-    plan, bounds = release.plan, release.plan.bounds
+    plan = release.plan
+    scales = {n: Scale(digits_for(b - a), ends=(a, b)) for n, (a, b) in plan.bounds.items()}
     top = min(100, 10 * math.floor(release.histogram["high"].max() / 10) + 10)
     bins = [say("range", low=float(low), high=float(high)) for low, high in pairwise(plan.edges)]
-    figures = [
+    drawn = [
         _figure(
             say,
             say("histogram_heading", grade=plan.grade),
             say("histogram"),
             release.histogram.set_axis(bins),
-            [(0, top)] * len(bins),
-            percent=True,
+            [Scale(unit="%", ends=(0, top))] * len(bins),
         ),
-        _figure(say, say("means_heading"), say("means"), release.means, list(bounds.values())),
+        _figure(say, say("means_heading"), say("means"), release.means, list(scales.values())),
     ]
     if plan.sections:
-        figures.append(
+        drawn.append(
             _figure(
                 say,
                 say("sections_heading", grade=plan.grade, sections=plan.sections),
                 _comparison(say, release.sections),
                 release.sections,
-                [bounds[plan.grade]] * len(release.sections),
+                [scales[plan.grade]] * len(release.sections),
+                _maybe_empty(release),
             )
         )
-    return figures
+    return drawn
 
 
 def _comparison(say: Words, sections: pd.DataFrame) -> list[Html]:
@@ -168,51 +174,48 @@ def _comparison(say: Words, sections: pd.DataFrame) -> list[Html]:
     return [*findings, say("gaps" if findings else "overlap")]
 
 
+def _maybe_empty(release: Release) -> np.ndarray:
+    """Say which sections may have no student with a grade."""
+    lower, upper = release.plan.bounds[release.plan.grade]
+    hidden = half_open(release.sections.to_numpy(), upper - lower)
+    if release.measured is None:
+        return hidden
+    sizes = release.measured.counts(SECTION, confidence=SURELY)
+    return hidden | (sizes["low"].to_numpy()[: len(hidden)] < 0.5)
+
+
 def _figure(
     say: Words,
     heading: Html,
     caption: object,
     results: pd.DataFrame,
-    axes: list[tuple[float, float]],
-    percent: bool = False,
+    scales: list[Scale],
+    maybe_empty: np.ndarray | None = None,
 ) -> Html:
+    numbers = results.to_numpy(float)
+    spans = np.array([100 if s.unit else np.ptp(s.ends or ()) for s in scales])
+    empty = np.zeros(len(numbers), dtype=bool) if maybe_empty is None else maybe_empty
+    found = figures(numbers, unreliable(numbers, spans), empty)
     rows = [
-        _row(say, str(name), values, axis, percent, ticks=axes[i + 1 : i + 2] != [axis])
-        for i, (name, values, axis) in enumerate(
-            zip(results.index, results.to_numpy(), axes, strict=True)
-        )
+        _row(say, str(name), figure, scale, ticks=scales[i + 1 : i + 2] != [scale])
+        for i, (name, figure, scale) in enumerate(zip(results.index, found, scales, strict=True))
     ]
-    spans = 100 if percent else np.ptp(axes, axis=1)
-    margins = 50 * (results["high"] - results["low"]) / spans
-    wide = margins.median() > USEFUL_MARGIN or results["estimate"].isna().any()
-    warning = _warning(say, "wide") if wide else None
+    warning = _warning(say, "wide") if any(figure.unreliable for figure in found) else None
     return fill(_FIGURE, heading=heading, warning=warning, caption=caption, rows=rows)
 
 
-def _row(
-    say: Words,
-    name: str,
-    values: np.ndarray,
-    axis: tuple[float, float],
-    percent: bool,
-    ticks: bool,
-) -> Html:
+def _row(say: Words, name: str, figure: Figure, scale: Scale, ticks: bool) -> Html:
     """Draw one estimate: its words, then a bar or a dot with its interval, then perhaps an axis."""
-    lower, upper = axis
-    unit = "%" if percent else ""
-    digits = 0 if percent else max(0, 3 - math.floor(math.log10(upper - lower) + 0.5))
-    step = 10.0**-digits
-    estimate, low, high = values
-    # Rounded outward, so that rounding costs the interval no coverage.
-    low, high = step * math.floor(low / step + 1e-9), step * math.ceil(high / step - 1e-9)
-    places = 100 * (np.array([estimate, low, high]) - lower) / (upper - lower)
-    x, left, right = (f"{place:.1f}%" for place in places.clip(0, 100))
-    words, marks = say("too_noisy"), None
-    if not math.isnan(estimate):
-        shown = [f"{number:z.{digits}f}{unit}" for number in (estimate, low, high)]
-        ends = say("range", low=shown[1], high=shown[2])
-        words = fill("<strong>$estimate</strong> ($ends)", estimate=shown[0], ends=ends)
-        marks = fill(_BAR if percent else _DOT, x=x, left=left, right=right)
-    labels = [fill("<span>$x</span>", x=f"{tick:g}{unit}") for tick in np.linspace(*axis, 3)]
+    words, marks, flags = say("too_noisy"), None, ["maybe_empty"] * figure.maybe_empty
+    if not math.isnan(figure.estimate):
+        estimate, low, high = scale.words(figure)
+        ends = say("range", low=low, high=high)
+        words = fill("<strong>$estimate</strong> ($ends)", estimate=estimate, ends=ends)
+        x, left, right = (f"{place:.1f}%" for place in scale.places(figure))
+        line = "interval rough" if figure.unreliable else "interval"
+        marks = fill(_BAR if scale.unit else _DOT, x=x, left=left, right=right, line=line)
+        flags += ["unreliable"] * figure.unreliable
+    care = [fill(" <mark>$flag</mark>", flag=say(flag)) for flag in flags]
+    labels = [fill("<span>$x</span>", x=tick) for tick in scale.ticks()]
     below = fill('<p class="axis" aria-hidden="true">$labels</p>', labels=labels) if ticks else None
-    return fill(_ROW, name=name, words=words, marks=marks, axis=below)
+    return fill(_ROW, name=name, care=care, words=words, marks=marks, axis=below)

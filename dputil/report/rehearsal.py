@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_count
+from dputil.core.figures import USEFUL_MARGIN
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Rules
 from dputil.core.randomness import Seed, generator
@@ -14,7 +15,6 @@ from dputil.report.mechanism import estimate, measure, read
 from dputil.report.plan import Plan
 from dputil.tables.plan import check_kind
 
-USEFUL_MARGIN = 10.0  # percent of the scale: about one letter grade either way
 WEAK_EPSILON = 3.0  # Above this, even odds can become more than 95% certainty.
 
 

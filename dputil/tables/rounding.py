@@ -67,7 +67,7 @@ def round_counts(result: Release) -> RoundedCounts:
     """
     check_kind(result, Release)
     layout = result.plan.layout
-    wanted = [tuple(n for n in names if n not in layout.bounds) for names in result.plan.tables]
+    wanted = _counted(result)
     tables = [layout.table(names) for names in wanted]
     blocks: list[_Block] = []
     for depth in range(max(table.depth for table in tables) + 1):
@@ -87,6 +87,19 @@ def round_counts(result: Release) -> RoundedCounts:
         series = pd.Series(values, layout.index(cells), name="count")
         rounded[names] = attach(series, result.guarantee)
     return rounded
+
+
+def can_round(result: Release) -> bool:
+    """Say whether a release's tables are small enough for :func:`round_counts`."""
+    layout = result.plan.layout
+    tables = {Table(0, layout.table(names).traits) for names in _counted(result)}
+    return sum(map(layout.size, tables)) <= MAX_CELLS_OF_A_PLACE
+
+
+def _counted(result: Release) -> list[Names]:
+    """Return each planned table without its numeric column."""
+    bounds = result.plan.layout.bounds
+    return [tuple(name for name in names if name not in bounds) for names in result.plan.tables]
 
 
 class _Block:

@@ -2,15 +2,20 @@
 
 import math
 import re
+import shutil
 import tempfile
 from html.parser import HTMLParser
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dputil import stats
+import dputil
+from dputil import events, stats, tables
 from dputil.budget import BudgetError, Guarantee, Ledger, statement
+from dputil.budget.names import in_words
 from dputil.core import AssumptionWarning
 
 
@@ -49,7 +54,8 @@ def test_it_gives_the_total_that_was_spent_and_not_the_budget(ledger):
     assert "at most 2.12." in lines["Guarantee"]
     assert "Allowed: ε = 2 " in lines["Budget"]
     assert lines["2 releases"].endswith("ε = 0.75 and δ = 0, for one row, entered as unseeded.")
-    assert ledger.spent.public in lines["Not protected"]
+    assert lines["2 releases"].startswith("a mean, with its confidence interval: ")
+    assert lines["Not protected"].endswith("including the bounds; the list of groups.")
 
 
 def test_an_empty_ledger_promises_nothing(ledger):
@@ -192,3 +198,32 @@ def test_it_leaves_the_ledger_alone_and_refuses_a_damaged_one(ledger):
     ledger.path.write_bytes(before[:-20])
     with pytest.raises(BudgetError, match="damaged"):
         statement(ledger, "Grades")
+
+
+def test_every_name_that_the_library_enters_has_plain_words():
+    source = "".join(path.read_text("utf-8") for path in Path(dputil.__file__).parent.rglob("*.py"))
+    names = re.findall(r'(?:charge|pay|_entry)\(\s*[\w.]+,\s*"(\w+\.\w+)"', source)
+    names += [f"stats.{name}" for name in re.findall(r'release_groups\(\s*"(\w+)"', source)]
+    assert {"stats.regression", "stats.t_test", "models.RandomTrees"} <= set(names)
+    assert [name for name in names if re.search(r"\w[._]\w", in_words(name))] == []
+
+
+def test_each_public_thing_is_listed_once(ledger):
+    frame = pd.DataFrame({"id": range(300), "club": ["art", "law"] * 150, "score": 70})
+    columns = {"club": ["art", "law"], "score": (0, 100)}
+    release(ledger, 0.1)
+    stats.regression(frame, "score", columns, 0.5, ledger=ledger)
+    tables.release(frame, tables.Plan(columns, 0.1, [("club", "score")]), ledger=ledger)
+    events.counts(frame, "id", "club", 0.1, 1, ["art", "law"], ledger=ledger)
+    ledger.spend("a model", Guarantee(0.1, public="the caps. It assumes a secure sum"))
+    lines = recorded(ledger)
+    for word in "bounds", "categories", "groups", "caps", "tables":
+        assert lines["Not protected"].count(word) == 1
+    assert lines["Assumed"] == "The guarantee assumes a secure sum."
+
+
+def test_a_stored_ledger_gets_plain_words_too(tmp_path):
+    stored = Path(__file__).parents[1] / "released" / "version_3" / "cohort.json"
+    text = str(statement(Ledger(shutil.copy(stored, tmp_path)), "Grades"))
+    assert "stats.mean_interval" in stored.read_text("utf-8")
+    assert "a mean, with its confidence interval" in text and "stats." not in text

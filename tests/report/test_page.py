@@ -163,3 +163,17 @@ def test_the_japanese_page_has_the_same_figures_and_no_english():
     assert japanese.select("svg") == english.select("svg")
     with pytest.raises(ValueError, match="language"):
         page(language="fr")
+
+
+def test_one_small_section_among_large_ones_is_marked_by_its_own_margin():
+    plan = Plan({"Final": (0, 100), "Section": list("ABCDE")}, 1.0, "Final", "Section")
+    frame = invent_class(plan, 608, rng=0).assign(Section=list("ABC") * 200 + ["D"] * 8)
+    with_a_figure = called_empty = 0
+    for seed in range(40):
+        soup = BeautifulSoup(to_html(release(frame, plan, seed)), "html.parser")
+        *large, small, empty = soup.select(".row")[-5:]
+        assert not any(row.mark for row in large)
+        assert ("unreliable" if small.strong else "too noisy") in small.text
+        with_a_figure += bool(small.strong)
+        called_empty += "may be empty" in empty.text
+    assert with_a_figure and called_empty >= 39
