@@ -1,4 +1,4 @@
-"""``python -m dputil.survey``: write a one-question survey, or count the codes of any survey."""
+"""``dputil survey``: write a one-question survey, or count the codes of any survey."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from dputil.survey.page import LANGUAGES
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="python -m dputil.survey")
+    parser = argparse.ArgumentParser(prog="dputil survey")
     commands = parser.add_subparsers(dest="command", required=True)
     new = commands.add_parser("new", help="write the page of a survey with one question")
     new.add_argument("page", help="the HTML file to write")
