@@ -46,6 +46,15 @@ def half_open(rows: np.ndarray, span: float) -> np.ndarray:
     return 2 * (rows[:, 2] - rows[:, 1]) >= span
 
 
+def from_zero(rows: np.ndarray) -> np.ndarray:
+    """Raise each negative count to 0, with its margin: "0 to 0" would pass for an exact figure.
+
+    >>> from_zero(np.array([[-4, -7, -1], [2, -1, 5]])).tolist()
+    [[0, 0, 3], [2, 0, 5]]
+    """
+    return (rows - np.minimum(rows[:, :1], 0)).clip(0)
+
+
 def figures(rows: np.ndarray, wide: np.ndarray, maybe_empty: np.ndarray) -> list[Figure]:
     """Join rows of (estimate, low, high) with their marks. An empty group has no sound figure."""
     return list(map(Figure, *rows.T.tolist(), (wide | maybe_empty).tolist(), maybe_empty.tolist()))

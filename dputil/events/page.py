@@ -15,7 +15,16 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.card import Head, Place, Row, card, check_noisy
-from dputil.core.figures import SURELY, Figure, Scale, digits_for, figures, half_open, unreliable
+from dputil.core.figures import (
+    SURELY,
+    Figure,
+    Scale,
+    digits_for,
+    figures,
+    from_zero,
+    half_open,
+    unreliable,
+)
 from dputil.core.interval import standard_errors
 from dputil.core.results import PrivateFrame
 from dputil.core.wording import Names
@@ -128,7 +137,7 @@ def _figures(rows: np.ndarray, question: Mapping[str, Any]) -> tuple[list[Figure
     empty, wide = listed & (abs(estimate) <= np.ceil(further * (high - estimate))), unreliable(rows)
     if question["kind"] == "counts" or question["bounds"][0] >= 0:
         empty |= listed & (estimate <= 0)
-        rows = rows.clip(0)
+        rows = from_zero(rows)
     ends = -_round_up(-rows.min(initial=0)), _round_up(rows.max(initial=0)) or 1
     digits = 0 if question["kind"] == "counts" else max(digits_for(ends[1] - ends[0]) - 1, 0)
     return figures(rows, wide, empty), Scale(digits, ends=ends)

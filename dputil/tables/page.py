@@ -16,7 +16,7 @@ import pandas as pd
 from dputil.core import wording
 from dputil.core.card import Head, Place, Row, card, check_noisy
 from dputil.core.checks import check_choice, check_count
-from dputil.core.figures import SURELY, Figure, Scale, digits_for, figures, unreliable
+from dputil.core.figures import SURELY, Figure, Scale, digits_for, figures, from_zero, unreliable
 from dputil.core.interval import COLUMNS
 from dputil.core.wording import capital, listing
 from dputil.tables import intervals
@@ -66,7 +66,7 @@ def to_html(
         The page's heading.
     shares
         With no ``sections``, the columns to show as percentages. The default is each table's last
-        column of yes or no, or else its last column.
+        column, apart from its school or district.
     place
         The column in which a reader looks for her own results. The default is the plan's nesting,
         or else a column named ``school``, or else the longest if it has over 12 categories.
@@ -187,8 +187,8 @@ class _Pages:
             if section.whole is None:
                 rows[frame["drowned"], 0] = np.nan
             else:  # Rounding may have moved a count out of its range.
-                whole, low, high = section.whole, rows[:, 1], rows[:, 2]
-                rows = np.column_stack([whole, low.clip(0, whole), high.clip(whole)])
+                whole, (_, low, high) = section.whole, from_zero(rows).T
+                rows = np.column_stack([whole, np.minimum(low, whole), np.maximum(high, whole)])
             return figures(rows, wide, empty)
         lower, upper = self._span(question)
         groups = [{name: cells[name] for name in question["by"]}]

@@ -110,7 +110,7 @@ def planned(result: Release, places: Names, shares: Sequence[str] | None) -> Ite
         depth = max((places.index(name) + 1 for name in own if name in places), default=0)
         holders = [places[:outer][-1:] for outer in range(depth + 1)]
         numeric = [name for name in names if name in layout.bounds]
-        asked = _outcome(layout, traits) if shares is None else [n for n in traits if n in shares]
+        asked = list(traits[-1:]) if shares is None else [n for n in traits if n in shares]
         for column in numeric or asked:
             groups = tuple(name for name in traits if name != column)
             wanted = [(*where, *by) for by in [(), groups] for where in holders]
@@ -134,12 +134,6 @@ def planned(result: Release, places: Names, shares: Sequence[str] | None) -> Ite
         frame = result.counts(names)
         whole = None if rounded is None else _sum(layout, rounded[source], source, names)
         yield Section(frame, np.arange(len(frame)), whole=whole)
-
-
-def _outcome(layout: Layout, traits: Names) -> list[str]:
-    """Return the column that a table is about: its last of yes or no, or else its last."""
-    answers = [name for name in traits if is_yes_or_no(layout.categories[name])]
-    return (answers or list(traits))[-1:]
 
 
 def _sum(layout: Layout, whole: pd.Series, source: Names, names: Names) -> np.ndarray:

@@ -79,4 +79,5 @@ def test_a_result_with_no_groups_gets_a_page():
 def test_nearly_every_empty_group_is_named(kind):
     domain = [*PAGES, *(f"unused {n}" for n in range(500))]
     rows = read(events.to_html(ask(kind, domain=domain)))[3:]
+    assert not any(row[2].startswith("0 to 0 ") for row in rows)
     assert np.mean(["may be empty" in row[0] for row in rows]) >= 0.985

@@ -248,6 +248,8 @@ def test_the_options_choose_the_place_the_shares_and_the_words():
     page = tables.to_html(RESULT, shares=["sex"], place="lunch", labels={"lunch": "meal plan"})
     assert "Find your meal plan" in page and "Percent proficient" not in page
     assert labels(read(page))[:2] == ["F", "M"]
+    by_answer = tables.release(FRAME, tables.Plan(COLUMNS, 1.0, [("proficient", "sex")]), 0)
+    assert labels(read(tables.to_html(by_answer)))[:3] == ["F", "M", "not proficient, F"]
     for option in {"place": "score"}, {"shares": ["x"]}, {"labels": {"x": "y"}}, {"title": " "}:
         with pytest.raises(ValueError, match=next(iter(option))):
             tables.to_html(RESULT, **option)
