@@ -50,7 +50,9 @@ def take(table: Any, column: Hashable, name: str) -> Any:
     """Return the column of that name, if the engine can compare its values exactly."""
     column_of(pd.DataFrame(columns=list(table.columns)), column, name)
     what, values = f"column {column!r}", table[column]
-    spark = ibis.get_backend(table).name == "pyspark"
+    if (engine := ibis.get_backend(table).name) not in ("duckdb", "postgres", "pyspark"):
+        raise ValueError(f"{name} must be on DuckDB, PostgreSQL or Spark, not on {engine}")
+    spark = engine == "pyspark"
     if [other.lower() for other in table.columns].count(str(column).lower()) > 1:
         raise ValueError(f"{what} differs from another only in case. Rename one of them")
     if spark and "${" in str(column):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -17,7 +18,8 @@ _CAUSES = {
         "The CSV file has a row with too many or too few cells, a stray quote, mixed line endings, "
         "or text that is not UTF-8. Save it again as CSV UTF-8, with its headings in the first line"
     ),
-    "password": "The user or the password was refused",
+    "authentication failed": "The user or the password was refused",
+    "no password supplied": "The server wants a password",
     "connection refused": "No server answers at that host and port",
     "does not exist": "The database, or something in it, does not exist",
     "permission denied": "Permission is lacking, to read the table or to make temporary ones",
@@ -38,12 +40,13 @@ def is_table(records: Any) -> bool:
 def quietly(work: Callable[[], Result], task: str) -> Result:
     """Do the work. If it fails, raise an error that holds nothing of the engine's but its type."""
     logs = {name: logging.Filter("nothing") for name in _SPARK_LOGS}
-    if "pyspark" not in sys.modules:
-        logs = {}  # PySpark must make these itself. It prints each failed query's error to them.
+    if "pyspark.logger" not in sys.modules:
+        logs = {}  # From version 4, PySpark prints each failed query's error to these.
     for name, silence in logs.items():
         sys.modules["pyspark.logger"].PySparkLogger.getLogger(name).addFilter(silence)
     try:
-        return work()
+        with warnings.catch_warnings(action="ignore"):  # PySpark repeats its error as a warning.
+            return work()
     except Exception as error:
         kind, text = type(error).__name__, str(error).lower()
     finally:

@@ -70,11 +70,12 @@ def test_names_and_labels_never_become_sql(engine):
     assert found.estimate.tolist() == [1, 2, 3, 4]
 
 
-def test_a_failed_query_quotes_no_value_anywhere(engine, capfd):
+def test_a_failed_query_quotes_no_value_anywhere(engine, capfd, caplog, recwarn):
     table = engine.load({"id": [1], "g": ["Sec" + "ret"]})
     with pytest.raises(ValueError, match="could not read the records") as error:
         events.counts(table.mutate(g=table.g.cast("int64")), "id", "g", INF, 1, [1])
-    assert "Secret" not in everything_about(error) + "".join(capfd.readouterr())
+    said = [*capfd.readouterr(), caplog.text, *(str(warning.message) for warning in recwarn)]
+    assert "Secret" not in everything_about(error) + "".join(said)
 
 
 def test_an_option_of_ibis_cuts_no_table_short(quick_engine, monkeypatch):
@@ -207,3 +208,18 @@ def test_without_the_extra_opening_names_it(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "ibis", None)
     with pytest.raises(ImportError, match=r"dputil\[engines\]"):
         engines.open_parquet(tmp_path)
+
+
+def test_an_engine_that_is_not_tested_is_refused():
+    table = ibis.sqlite.connect().create_table("log", schema={"id": "int64"})
+    with pytest.raises(ValueError, match="not on sqlite"):
+        events.counts(table, "id", "id", INF, 1)
+
+
+def test_names_that_an_engine_would_mistake_are_refused(engine):
+    table = engine.load({"id": [1], "g": [2]})
+    with pytest.raises(ValueError, match="only in case"):
+        events.counts(table.rename(ID="g"), "id", "ID", INF, 1)
+    if engine.name == "spark":
+        with pytest.raises(ValueError, match="for a variable"):
+            events.counts(table.rename({"${g}": "g"}), "id", "${g}", INF, 1)
