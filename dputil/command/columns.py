@@ -93,7 +93,8 @@ def _labels(cells: pd.Series) -> pd.Series:
     stop_at_totals(labels)
     stop_at_lost_digits(cells.map(lost_digits).to_numpy(bool), what, rows)
     stop_at(labels.eq("").to_numpy(), what, "an empty cell", "Fill it in, or delete its row", rows)
-    again = labels.map(lambda label: str(spell(label))).duplicated() & ~labels.duplicated()
+    plain = labels.map(lambda label: str(spell(label.rstrip(".,;"))))
+    again = plain.duplicated() & ~labels.duplicated()
     problem = "another spelling of an earlier label"
     stop_at(again.to_numpy(), what, problem, "Spell each label in one way", rows)
     return labels

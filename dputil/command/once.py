@@ -11,6 +11,8 @@ charge and the results (see :mod:`dputil.core.keeping`).
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from shlex import quote
@@ -59,7 +61,7 @@ class Run:
             result, guarantee = kind.draw(records)
             # What could not be published must cost nothing.
             files = folder.contents(self.plan, result, guarantee, contents.rehearsal)
-        with editing(self.ledger) as contents:
+        with _resumable("the release is not finished"), editing(self.ledger) as contents:
             # Another run may have finished meanwhile. Then this draw is thrown away unseen.
             if not (earlier := self._same(contents, fingerprint, spend_again)):
                 entry = pay(contents, what, guarantee)
@@ -133,13 +135,17 @@ class Run:
         return kept[0].when[:10]
 
     def _write(self, files: dict[str, bytes]) -> None:
-        try:
+        with _resumable(f"the ledger holds the release, but {self.output} is not finished"):
             folder.write(self.output, files, self.plan, self.ledger)
-        except OSError as error:
-            raise OSError(
-                f"{self.output} is not finished ({error.strerror or error}). The release is safe "
-                "in the ledger: run the same command again, which spends nothing"
-            ) from None
+
+
+@contextmanager
+def _resumable(state: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        advice = "Correct that, and run the same command again: it never spends twice"
+        raise OSError(f"{state} ({error}). {advice}") from None
 
 
 def _told(kept: Kept) -> str:

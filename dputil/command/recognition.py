@@ -39,6 +39,9 @@ def _key(ledger: Ledger) -> bytes:
             replace_json(path, stored, secret=True)
     try:
         return bytes.fromhex(json.loads(path.read_bytes())["secret"])
+    except PermissionError:
+        advice = "Its owner may share it with anyone who holds the records"
+        raise BudgetError(f"you may not read {path}. {advice}") from None
     except (ValueError, TypeError, KeyError):
         raise BudgetError(f"{path} is damaged. Restore it from a copy, or delete it") from None
 

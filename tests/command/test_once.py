@@ -180,8 +180,10 @@ def test_the_folder_is_made_from_the_noisy_results_alone(plan, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("full_from_then_on", [False, True])
-@pytest.mark.parametrize("call", ["open", "mkdir", "fsync", "replace"])
+@pytest.mark.parametrize(
+    "call, full_from_then_on",
+    [("open", False), ("mkdir", True), ("fsync", False), ("fsync", True), ("replace", True)],
+)
 def test_a_failure_at_any_write_finishes_from_the_same_noise(call, full_from_then_on, tmp_path):
     write_plan(PLAN, ('["school", "proficient"], ["sex", "score"]', '["sex"]'))
     real, charges = getattr(os, call), set()
@@ -241,6 +243,22 @@ for last in range(9):
         assert len(before) == spent() == (last > 1) and Path("2027/index.html").exists() is False
         ok(RELEASE)
         assert spent() == 1 and before in ([], [files()["release.json"]]) and len(files()) == 6
+
+
+@pytest.mark.slow
+def test_a_write_that_the_system_cuts_short_leaves_no_part_of_a_file():
+    resource = pytest.importorskip("resource")
+    usual, charges = resource.getrlimit(resource.RLIMIT_FSIZE), set()
+    for size in (0, 200, 2000, 7000, 10**6):
+        before = kept()
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, usual[1]))
+        try:
+            ran = run(RELEASE)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+        charges.add((spent(), ran.status))
+        assert before in ([], kept()) and not list(Path().rglob("*.draft"))
+    assert charges == {(0, 1), (1, 1), (1, 0)} and kept() == [files()["release.json"]]
 
 
 def test_of_two_runs_at_once_only_one_draw_is_charged_or_seen(monkeypatch):

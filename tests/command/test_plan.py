@@ -99,6 +99,7 @@ def test_a_students_district_comes_from_the_list_beside_the_plan(monkeypatch, tm
         (["Oak", "South"], "'Oak' in more than one district"),
         (["Fir", ""], r"an empty cell in 1 row \(row 5\)"),
         (["Fir", "NORTH"], r"another spelling .* \(row 5\)"),
+        (["Fir", "North."], r"another spelling .* \(row 5\)"),
         (["Total", "2"], r"a total .* \(row 5\)"),
     ],
 )
