@@ -67,6 +67,7 @@ import html
 import sys
 import tempfile
 import textwrap
+from contextlib import chdir
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -76,6 +77,7 @@ import numpy as np
 import pandas as pd
 from dputil import gradebook, labs, plots, report
 from dputil.budget import Ledger, format_loss
+from dputil.command.main import main
 from dputil.drawing import Drawing
 from IPython.display import HTML
 
@@ -549,6 +551,60 @@ with claims():
 # page = ledger.path.with_name("again.html")
 # report.write_report(earlier, page, language="ja")
 # ```
+#
+# ## The same tables every year
+#
+# An office that publishes every year can write its decisions in a short file, which a colleague reads
+# before anyone opens the grades. This `plan.toml` asks for the midterm's mean, and for the final's mean
+# in each section. In a terminal, the `dputil` command does the rest.
+
+# %% tags=["settings"]
+PLAN = """
+title = "Biology"
+student = "ID"
+epsilon = 1.0
+tables = [["Midterm"], ["Section", "Final"]]
+
+[columns]
+Midterm = { bounds = [0, 100] }
+Final = { bounds = [0, 100] }
+Section = ["A", "B", "C"]
+"""
+COMMANDS = """
+dputil ledger start class.json --epsilon 1 --rehearsal
+dputil release plan.toml grades.csv --ledger class.json --output 2027
+"""
+
+# %% tags=["hide-input"]
+# @title Code: run the commands on an invented class
+exams = {"Midterm": (0, 100), "Final": (0, 100), "Section": ["A", "B", "C"]}
+practice = report.Plan(exams, 1.0, "Final", "Section")
+office = Path(tempfile.mkdtemp())
+with chdir(office):
+    report.invent_class(practice, 200, 0).to_csv(
+        "grades.csv", index_label="ID"
+    )
+    Path("plan.toml").write_text(PLAN, encoding="utf-8")
+    for line in COMMANDS.strip().splitlines():
+        main(line.split()[1:])
+
+# %% tags=["remove-cell"]
+# @title Check
+with claims():
+    published = (office / "2027" / "index.html").read_bytes()
+    with chdir(office):
+        main(line.split()[1:])
+    assert (office / "2027" / "index.html").read_bytes() == published
+    assert Ledger(office / "class.json").spent.epsilon == 1
+    assert len(list(office.glob("2027/*.csv"))) == 2
+
+# %% [markdown]
+# The folder `2027` now holds the page, the tables as CSV files, and a statement for a review board.
+# Running the release again gives the same numbers, and spends nothing.
+#
+# A real ledger leaves out `--rehearsal`, and students who already have one must keep it. The command
+# knows less about gradebooks than step 3 does, so give it a file in which every row is a student. To
+# begin, `dputil new example` writes a plan with comments.
 #
 # ## Summary
 #

@@ -62,6 +62,7 @@ prepare(EXTRA_PACKAGES)
 
 # %%
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -69,6 +70,7 @@ import numpy as np
 import pandas as pd
 from dputil import datasets, plots, tables
 from dputil.budget import Ledger
+from dputil.command.main import main
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -560,6 +562,58 @@ with claims():
 # his result. "Proficient" and "not proficient" are two add/remove steps apart, so against this parent the
 # card's guarantee is 2ε. His odds can change by a factor of at most $e^2$, about 7.4, where the old card
 # made him certain. To hold that factor to $e$, the state must plan with ε = 0.5.
+#
+# ## The card as one command
+#
+# The state publishes this card every year, so its decisions belong in a file that a colleague can
+# review. Here is a shorter card as `plan.toml`, with the lines to type in a terminal.
+
+# %% tags=["settings"]
+PLAN = """
+title = "Grade 3 mathematics"
+student = "id"
+epsilon = 1.0
+tables = [["lunch", "proficient"], ["school", "lunch", "proficient"]]
+weights = [{ table = ["lunch", "proficient"], weight = 20 }]
+
+[columns]
+school = { from = 1, to = 80 }
+lunch = ["paid", "free"]
+proficient = [false, true]
+"""
+COMMANDS = """
+dputil ledger start state.json --epsilon 2 --rehearsal
+dputil release plan.toml students.csv --ledger state.json --output 2027
+"""
+
+# %% tags=["hide-input"]
+# @title Code: run the commands in a temporary folder
+office = Path(tempfile.mkdtemp())
+with chdir(office):
+    students.to_csv("students.csv", index=False)
+    Path("plan.toml").write_text(PLAN, encoding="utf-8")
+    for line in COMMANDS.strip().splitlines():
+        main(line.split()[1:])
+
+# %% tags=["remove-cell"]
+# @title Check
+with claims():
+    published = (office / "2027" / "release.json").read_bytes()
+    with chdir(office):
+        main(["preview", "plan.toml"])
+        main(line.split()[1:])
+    assert (office / "2027" / "release.json").read_bytes() == published
+    assert Ledger(office / "state.json").remaining.epsilon == 1
+    assert len(list(office.glob("2027/*.csv"))) == 2
+
+# %% [markdown]
+# The folder `2027` holds the page, a CSV file for each table, a paragraph on the methods, and a statement
+# for a review board. Before that, `dputil preview plan.toml` gives each table's margin and the smallest
+# group worth publishing, without any records.
+#
+# A rerun gives the same numbers, and spends nothing. Next year's card on these students takes another
+# folder but the same ledger, because Malik's losses add up over the years. A real ledger leaves out
+# `--rehearsal`.
 #
 # ## Summary
 #

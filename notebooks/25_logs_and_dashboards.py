@@ -62,11 +62,15 @@ prepare(EXTRA_PACKAGES)
 
 # %%
 import math
+import tempfile
+from contextlib import chdir
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dputil import datasets, events, plots
+from dputil.command.main import main
 from dputil.drawing import Drawing
 
 # %% [markdown]
@@ -477,6 +481,56 @@ with claims():
 # and ε = 1, Sofia's whole night adds at most 1 to the page on appeals, under noise of scale 3. If the
 # list of pages is not public, a threshold hides even the name of a page that only she opened, except
 # with a probability of at most δ.
+#
+# The course can write those decisions in a public file, `plan.toml`, and release them in a terminal
+# with the `dputil` command. This plan counts the students' three favorite materials in OULAD, and
+# takes its list from the catalog.
+
+# %% tags=["settings"]
+PLAN = """
+title = "Favorite materials"
+student = "id_student"
+epsilon = 1.0
+
+[columns]
+id_site = { file = "catalog.csv" }
+
+[[counts]]
+by = ["id_site"]
+max_groups = 3
+"""
+COMMANDS = """
+dputil ledger start course.json --epsilon 1 --rehearsal
+dputil release plan.toml favorites.csv --ledger course.json --output term
+"""
+
+# %% tags=["hide-input"]
+# @title Code: run the commands in a temporary folder
+office = Path(tempfile.mkdtemp())
+with chdir(office):
+    MATERIALS.to_csv("catalog.csv", index=False)
+    favorites.to_csv("favorites.csv", index=False)
+    Path("plan.toml").write_text(PLAN, encoding="utf-8")
+    for line in COMMANDS.strip().splitlines():
+        main(line.split()[1:])
+
+# %% tags=["remove-cell"]
+# @title Check
+with claims():
+    with chdir(office):
+        main(["check", "plan.toml", "favorites.csv"])
+    (written,) = map(pd.read_csv, office.glob("term/*.csv"))
+    assert written["id_site"].tolist() == MATERIALS.tolist()
+    assert (written["high"] - written["estimate"] == 9).all()
+
+# %% [markdown]
+# The folder `term` holds a page and a CSV file, in which every count has a margin of 9. A rerun spends
+# nothing, and a real ledger leaves out `--rehearsal`. Beforehand, `dputil check plan.toml favorites.csv`
+# shows what share of the rows the caps keep. That share is exact, so keep it secret, and don't choose the
+# caps by it.
+#
+# A log that is too large for memory can stay in a Parquet file, in PostgreSQL or on Spark. The capping
+# then happens there, and the totals come back to get their noise.
 #
 # ## Summary
 #
