@@ -37,13 +37,15 @@ parts:
       - file: notebooks/24_report_cards
       - file: notebooks/25_logs_and_dashboards
       - file: notebooks/26_regression
-      - file: notebooks/27_law_and_policy
+      - file: notebooks/27_dropout
+      - file: notebooks/28_test_items
+      - file: notebooks/29_law_and_policy
   - caption: "Electives: theory"
     chapters:
-      - file: notebooks/28_accounting
-      - file: notebooks/29_amplification
-      - file: notebooks/30_sensitivity
-      - file: notebooks/31_auditing
+      - file: notebooks/30_accounting
+      - file: notebooks/31_amplification
+      - file: notebooks/32_sensitivity
+      - file: notebooks/33_auditing
   - caption: Homework and teaching
     chapters:
       - file: book/assignments

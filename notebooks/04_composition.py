@@ -460,7 +460,7 @@ with claims():
 
 # %% [markdown]
 # As in lesson 2, a real release should use a whole-number form of this noise.
-# [Elective 28, Accounting](28_accounting.ipynb) names it, and shows how a δ can lower the total ε of
+# [Elective 30, Accounting](30_accounting.ipynb) names it, and shows how a δ can lower the total ε of
 # other mechanisms too.
 #
 # ## What Omar's dashboard should do

@@ -569,8 +569,8 @@ with claims():
 # The flaw is that the *amount* of noise depends sharply on the exact counts. A student who can't
 # change the winner still changes how rarely the loser is chosen. This finding is about the rule as
 # the published code applies it, and Shimizu could reasonably trust that code. The idea behind the
-# forest is sound, and the repair costs no accuracy that we can measure. [Elective 30,
-# Sensitivity](30_sensitivity.ipynb) shows when noise may safely depend on the data.
+# forest is sound, and the repair costs no accuracy that we can measure. [Elective 32,
+# Sensitivity](32_sensitivity.ipynb) shows when noise may safely depend on the data.
 
 # %% [markdown] question="rare-output"
 # > **Quick question.** A colleague runs a rule for a leaf 1,000 times with a lead of 3, and 1,000 times with a lead of 4. It says “stay” every time. Why doesn't that show that it is private?

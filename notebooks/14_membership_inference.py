@@ -489,7 +489,7 @@ with claims():
 # there. It passes all the same, since we tried one pair of neighbors and one attack, for a limited
 # number of runs. **An audit can refute a claim, but it can never prove one.** A proof shows that an
 # algorithm's ε is at most some number, and an audit looks for mistakes in the proof and the code.
-# [Elective 31, Auditing](31_auditing.ipynb) tries it on harder bugs.
+# [Elective 33, Auditing](33_auditing.ipynb) tries it on harder bugs.
 
 # %% [markdown] question="comparing-two-audits"
 # > **Quick question.** Two mechanisms claim ε = 1. Audits give lower bounds of 0.4 for the first and 1.6 for the second. Why can't you say that the first is the more private?

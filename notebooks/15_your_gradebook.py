@@ -359,7 +359,7 @@ with claims():
 # Three to consider are OpenDP, Tumult Analytics and Google's library. We have not checked any audit of
 # them, so ask who reviewed the version that you will run. No library can choose your ε for you, or give you
 # permission to use the records, which is the subject of
-# [elective 27, Law and policy](27_law_and_policy.ipynb).
+# [elective 29, Law and policy](29_law_and_policy.ipynb).
 #
 # ## Step 3: Read the file
 #

@@ -17,7 +17,7 @@
 # what is broken, repair it, and try out its extras: alerts, synthetic records and statistics pooled
 # across schools.
 #
-# Read lesson 14, *Membership inference*, lesson 15, *Your gradebook*, and elective 31, *Auditing*,
+# Read lesson 14, *Membership inference*, lesson 15, *Your gradebook*, and elective 33, *Auditing*,
 # first. Allow about five hours.
 #
 # The data is the Portuguese grades of 649 students (Cortez and Silva 2008, CC BY 4.0), from 0

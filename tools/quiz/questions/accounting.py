@@ -5,7 +5,7 @@ from math import exp, log, sqrt
 from tools.quiz.numeric import Problem, numeric, steps
 
 
-@numeric(28, decimals=2, safe="up", counts=range(5, 61), sigma=range(6, 26), power=range(5, 9))
+@numeric(30, decimals=2, safe="up", counts=range(5, 61), sigma=range(6, 26), power=range(5, 9))
 def epsilon_from_rho(counts: int, sigma: int, power: int) -> Problem:
     def convert(rho: float) -> float:
         return rho + 2 * sqrt(rho * log(10**power))
@@ -24,7 +24,7 @@ def epsilon_from_rho(counts: int, sigma: int, power: int) -> Problem:
     )
 
 
-@numeric(28, decimals=3, safe="up", p=steps(0.7, 0.95, 0.01), epsilon=steps(0.2, 1.5, 0.05))
+@numeric(30, decimals=3, safe="up", p=steps(0.7, 0.95, 0.01), epsilon=steps(0.2, 1.5, 0.05))
 def exact_delta(p: float, epsilon: float) -> Problem | None:
     delta = p - exp(epsilon) * (1 - p)
     if delta < 0.05:

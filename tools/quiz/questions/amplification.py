@@ -5,7 +5,7 @@ from math import exp, log
 from tools.quiz.numeric import Problem, numeric, steps
 
 
-@numeric(29, decimals=3, safe="up", percent=range(2, 31), epsilon=steps(1, 3, 0.1))
+@numeric(31, decimals=3, safe="up", percent=range(2, 31), epsilon=steps(1, 3, 0.1))
 def amplified_epsilon(percent: int, epsilon: float) -> Problem:
     rate = percent / 100
     return Problem(
@@ -21,7 +21,7 @@ def amplified_epsilon(percent: int, epsilon: float) -> Problem:
     )
 
 
-@numeric(29, decimals=0, others=range(5_000, 30_001, 1_000), epsilon=steps(2, 5, 0.25))
+@numeric(31, decimals=0, others=range(5_000, 30_001, 1_000), epsilon=steps(2, 5, 0.25))
 def fair_coins(others: int, epsilon: float) -> Problem:
     q = 1 / (exp(epsilon) + 1)
     return Problem(

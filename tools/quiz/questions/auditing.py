@@ -6,7 +6,7 @@ from tools.quiz.numeric import Problem, numeric, steps
 
 
 @numeric(
-    31,
+    33,
     decimals=2,
     safe="down",
     many=range(2500, 6001, 50),
@@ -33,7 +33,7 @@ def cautious_audit(many: int, few: int, margin: int) -> Problem:
 
 
 @numeric(
-    31,
+    33,
     decimals=2,
     safe="up",
     claimed=steps(0.2, 1.5, 0.1),
@@ -58,7 +58,7 @@ def epsilon_of_a_bug(claimed: float, assumed: int, clip: int) -> Problem:
     )
 
 
-@numeric(31, decimals=1, safe="up", epsilon=steps(1, 3, 0.1), guesses=range(4, 15))
+@numeric(33, decimals=1, safe="up", epsilon=steps(1, 3, 0.1), guesses=range(4, 15))
 def perfect_guesses(epsilon: float, guesses: int) -> Problem:
     chance = exp(epsilon) / (1 + exp(epsilon))
     return Problem(

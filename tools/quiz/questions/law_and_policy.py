@@ -3,7 +3,7 @@
 from tools.quiz.numeric import Problem, numeric, steps
 
 
-@numeric(27, decimals=1, low=range(10, 31), high=range(22, 51), up=range(1, 5), down=range(1, 5))
+@numeric(29, decimals=1, low=range(10, 31), high=range(22, 51), up=range(1, 5), down=range(1, 5))
 def share_that_is_shown(low: int, high: int, up: int, down: int) -> Problem | None:
     total = low + up + high - down
     if total < 30:
@@ -22,7 +22,7 @@ def share_that_is_shown(low: int, high: int, up: int, down: int) -> Problem | No
     )
 
 
-@numeric(27, decimals=1, safe="up", daily=steps(0.2, 3, 0.1), days=range(2, 6), weeks=range(8, 17))
+@numeric(29, decimals=1, safe="up", daily=steps(0.2, 3, 0.1), days=range(2, 6), weeks=range(8, 17))
 def budget_for_a_term(daily: float, days: int, weeks: int) -> Problem:
     return Problem(
         f"A study app promises ε = {daily:g} for adding or removing one student's day. A student "

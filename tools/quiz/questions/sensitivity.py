@@ -5,7 +5,7 @@ from math import exp
 from tools.quiz.numeric import Problem, numeric, steps
 
 
-@numeric(30, decimals=0, median=range(45, 66), below=range(1, 31), above=range(1, 31))
+@numeric(32, decimals=0, median=range(45, 66), below=range(1, 31), above=range(1, 31))
 def local_sensitivity_of_a_median(median: int, below: int, above: int) -> Problem:
     scores = [median - below - 9, median - below, median, median + above, median + above + 4]
     return Problem(
@@ -25,7 +25,7 @@ def local_sensitivity_of_a_median(median: int, below: int, above: int) -> Proble
     )
 
 
-@numeric(30, decimals=1, safe="up", median=range(50, 66), gap=range(2, 9), epsilon=steps(1, 2, 0.1))
+@numeric(32, decimals=1, safe="up", median=range(50, 66), gap=range(2, 9), epsilon=steps(1, 2, 0.1))
 def smooth_sensitivity(median: int, gap: int, epsilon: float) -> Problem:
     # The class is 10, median - gap, median, median + 1 and 80.
     widest = [gap, median - 10, median, 70, 90, 100]

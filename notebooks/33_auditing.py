@@ -10,7 +10,7 @@
 # ---
 
 # %% [markdown]
-# # 31. Auditing
+# # 33. Auditing
 #
 # A college buys a dashboard that is "differentially private, with ε = 1". For a class of 30 it shows
 # that 22.73 students passed and 12.73 failed, which looks noisy enough. Arjun, an invented student,
@@ -100,7 +100,7 @@ for height, words in (choices | {58: "Which set?"}).items():
 plt.show()
 
 # %% [markdown]
-# **Figure 31.1.** An audit, with its three choices. A poor answer to any of them lets a broken
+# **Figure 33.1.** An audit, with its three choices. A poor answer to any of them lets a broken
 # mechanism pass.
 #
 # We will test four of the vendor's features. Each claims ε = 1 with δ = 0. The privacy unit is one
@@ -175,7 +175,7 @@ fig.legend(*keys, loc="outside upper center", ncols=2, markerscale=2.5)
 plt.show()
 
 # %% [markdown]
-# **Figure 31.2.** Each mark is one of 300 releases. Along either axis the two worlds overlap, but
+# **Figure 33.2.** Each mark is one of 300 releases. Along either axis the two worlds overlap, but
 # with the same noise they never share a point.
 #
 # The difference of the counts is always 12 in one world and 10 in the other, so the true ε is
@@ -222,18 +222,18 @@ print(f"74 or 0:  ε ≥ {extreme:.2f}")
 # %% [markdown] question="late-submissions"
 # > **Quick question.** A report counts late submissions with Laplace noise of scale 1, and claims ε = 1 for each student. A student can be late three times. An audit on the counts 40 and 41 finds nothing. Why does that show so little?
 # >
-# > - (a) An audit has to use the real students' counts.
+# > - (a) One student can move the count from 40 to 43.
 # > - (b) It needed many more runs on the same two counts.
 # > - (c) Counts as large as 40 hide a student by themselves.
-# > - (d) One student can move the count from 40 to 43.
+# > - (d) An audit has to use the real students' counts.
 #
 # <details><summary>Answer</summary>
 #
-# **(d)** is right. Those counts differ by one submission, and the promise is about one student. The counts 40 and 43 would refute it, since the true ε is 3.
+# **(a)** is right. Those counts differ by one submission, and the promise is about one student. The counts 40 and 43 would refute it, since the true ε is 3.
 #
-# - Not (a). The promise covers every possible class, so invented counts can refute it.
 # - Not (b). For those two counts the loss really is at most 1, however many runs you make.
 # - Not (c). The size of the count doesn't matter. The counts 0 and 1 would give the same result.
+# - Not (d). The promise covers every possible class, so invented counts can refute it.
 #
 # </details>
 
@@ -415,7 +415,7 @@ with claims():
     assert (last_bits["last bits"] > 3).tolist() == [True, True, False]
 
 # %% [markdown]
-# **Figure 31.3.** One audit of each bug and of its repair. Don't rank the bugs by their bars: none
+# **Figure 33.3.** One audit of each bug and of its repair. Don't rank the bugs by their bars: none
 # of them has a finite ε, and a bar shows only what these runs could prove.
 #
 # ## What a passed audit is worth
@@ -466,18 +466,18 @@ for right in [120, 150, 180, 200]:
 # %% [markdown] question="best-of-four"
 # > **Quick question.** An auditor tries 20, 50, 100 and 200 guesses about the canaries of one model, and reports the largest of the four bounds “with 99% confidence”. Why is that too confident?
 # >
-# > - (a) One training run can give no bound on ε.
+# > - (a) Her four tries raised the model's true ε.
 # > - (b) She gave luck four chances to fool her.
 # > - (c) She left some canaries without a guess.
-# > - (d) Her four tries raised the model's true ε.
+# > - (d) One training run can give no bound on ε.
 #
 # <details><summary>Answer</summary>
 #
 # **(b)** is right. Each try may blame a correct mechanism in 1% of audits, so the best of four may do so in up to 4%. She should fix the number first.
 #
-# - Not (a). It can, because each canary has its own coin.
+# - Not (a). Guessing from a model is post-processing, which can't raise its ε.
 # - Not (c). That is allowed. She may spend her guesses on the clearest cases.
-# - Not (d). Guessing from a model is post-processing, which can't raise its ε.
+# - Not (d). It can, because each canary has its own coin.
 #
 # </details>
 

@@ -10,7 +10,7 @@
 # ---
 
 # %% [markdown]
-# # 30. Sensitivity
+# # 32. Sensitivity
 #
 # Rosa, an invented student, has failed an exam and told nobody. Her teacher wants to publish the
 # median of his five students, but noise for the worst possible class would be as wide as the whole
@@ -115,7 +115,7 @@ for top, scores, title, gaps in [
 plt.show()
 
 # %% [markdown]
-# **Figure 30.1.** Replacing one student can move the median only as far as the next score on either
+# **Figure 32.1.** Replacing one student can move the median only as far as the next score on either
 # side. Rosa doesn't change the median, but she changes the local sensitivity.
 #
 # At ε = 1, the teacher's Laplace noise has scale 1 if she passed and 40 if she failed. The attack is
@@ -202,17 +202,17 @@ print(f"passed: {smooth(passed, 1):.1f}, failed: {smooth(failed, 1):.1f}")
 # %% [markdown] question="secret-scale"
 # > **Quick question.** A teacher sizes the noise in a median to its smooth sensitivity. May he print that number too, so that readers know the margin of error?
 # >
-# > - (a) No, since it is an exact fact about the class.
+# > - (a) No, since readers could then subtract the noise.
 # > - (b) Yes, since the scale of the noise is always public.
-# > - (c) No, since readers could then subtract the noise.
+# > - (c) No, since it is an exact fact about the class.
 # > - (d) Yes, since it changes slowly between neighbors.
 #
 # <details><summary>Answer</summary>
 #
-# **(a)** is right. Neighbors can have different values, and no noise hides which one it is. The scale must stay secret.
+# **(c)** is right. Neighbors can have different values, and no noise hides which one it is. The scale must stay secret.
 #
+# - Not (a). The scale doesn't tell them which noise was drawn.
 # - Not (b). That holds for a scale that comes from public values. This one comes from the scores.
-# - Not (c). The scale doesn't tell them which noise was drawn.
 # - Not (d). Two exact numbers can be told apart however close they are.
 #
 # </details>
@@ -289,7 +289,7 @@ with claims():
         assert worst <= epsilon + 1e-9
 
 # %% [markdown]
-# **Figure 30.2.** The privacy loss is the logarithm of the ratio between "failed" and "passed". With
+# **Figure 32.2.** The privacy loss is the logarithm of the ratio between "failed" and "passed". With
 # Laplace noise it grows without limit, and with Cauchy noise it levels off.
 #
 # > **Theorem: smooth sensitivity.** Let $f(D)$ be one number, and let $\Delta^*$ be its smooth
@@ -384,7 +384,7 @@ with claims():
         assert close.loc[301, "smooth"] > 50
 
 # %% [markdown]
-# **Figure 30.3.** How often a release, rounded to a whole score, is within 2 points of the true median.
+# **Figure 32.3.** How often a release, rounded to a whole score, is within 2 points of the true median.
 # Each band holds the middle 90% of 60 classes.
 #
 # Smooth sensitivity works: with a few hundred students, most releases are close, while worst-case noise
@@ -493,7 +493,7 @@ with claims():
         assert chosen[0] > 0.9 * loose[0] and (good < chosen).all()
 
 # %% [markdown]
-# **Figure 30.4.** The median error of 150 releases at a total of ε = 1, including the bias of clipping.
+# **Figure 32.4.** The median error of 150 releases at a total of ε = 1, including the bias of clipping.
 # Each band holds the middle half.
 #
 # From about 150 students, the chosen bound removes most of the error that the loose limit causes. With
@@ -504,18 +504,18 @@ with claims():
 # %% [markdown] question="paid-for-bound"
 # > **Quick question.** A bound is chosen from the data by the exponential mechanism, and then sets the size of the noise in a mean. Why is that safe, when noise sized to the local sensitivity is not?
 # >
-# > - (a) One student can't affect which bound is drawn.
-# > - (b) The bound is above every student's value.
-# > - (c) The bound is never shown to the readers.
-# > - (d) The bound is itself a private release.
+# > - (a) The bound is above every student's value.
+# > - (b) The bound is itself a private release.
+# > - (c) One student can't affect which bound is drawn.
+# > - (d) The bound is never shown to the readers.
 #
 # <details><summary>Answer</summary>
 #
-# **(d)** is right. The noise may reveal the bound, but we have paid for it, and could publish it anyway.
+# **(b)** is right. The noise may reveal the bound, but we have paid for it, and could publish it anyway.
 #
-# - Not (a). She can change its chances, by a factor that ε limits.
-# - Not (b). It often clips some students, and privacy doesn't depend on that.
-# - Not (c). The size of the noise can reveal a bound that is not shown.
+# - Not (a). It often clips some students, and privacy doesn't depend on that.
+# - Not (c). She can change its chances, by a factor that ε limits.
+# - Not (d). The size of the noise can reveal a bound that is not shown.
 #
 # </details>
 

@@ -10,7 +10,7 @@
 # ---
 
 # %% [markdown]
-# # 28. Accounting
+# # 30. Accounting
 #
 # A university allows ε = 3 for its statistics. A company offers it a dashboard "with a budget of 2.63,
 # the same as the United States census", and since that is less than 3, the university agrees. Yuki, an
@@ -98,7 +98,7 @@ for x, chance, word, words in [
 plt.show()
 
 # %% [markdown]
-# **Figure 28.1.** The coins choose the report, and the report decides the loss, so the loss is a
+# **Figure 30.1.** The coins choose the report, and the report decides the loss, so the loss is a
 # random number.
 #
 # > **Definition: privacy loss distribution.** The values that the privacy loss can take, with their
@@ -176,7 +176,7 @@ with claims():
     assert format_loss(exact, 2) == "4.78"
 
 # %% [markdown]
-# **Figure 28.2.** The exact distribution of the total loss. A loss of 10 needs 100 reports of yes in a
+# **Figure 30.2.** The exact distribution of the total loss. A loss of 10 needs 100 reports of yes in a
 # row, and leaving out such rare events brings ε down to 4.78.
 #
 # The noise has not changed, and neither has Yuki's real protection. Only our proof is better. An
@@ -185,18 +185,18 @@ with claims():
 # %% [markdown] question="delta-and-the-tail"
 # > **Quick question.** A mechanism's privacy loss is above ε = ln 3 with probability 9/16, and yet δ = 6/16 is enough at that ε. Why can δ be smaller than this chance?
 # >
-# > - (a) The attacker may not notice a large loss.
-# > - (b) δ is the mean of the two directions.
+# > - (a) Outputs with a negative loss are subtracted.
+# > - (b) The attacker may not notice a large loss.
 # > - (c) ε already covers part of that probability.
-# > - (d) Outputs with a negative loss are subtracted.
+# > - (d) δ is the mean of the two directions.
 #
 # <details><summary>Answer</summary>
 #
 # **(c)** is right. An output adds only P − exp(ε) × Q to δ, and not its whole P. The chance is always a safe δ for its direction, but seldom the smallest.
 #
-# - Not (a). The definition assumes nothing about what an attacker notices.
-# - Not (b). The promise must hold in both directions, so we take the larger.
-# - Not (d). The worst set of outputs leaves those out, so nothing is subtracted for them.
+# - Not (a). The worst set of outputs leaves those out, so nothing is subtracted for them.
+# - Not (b). The definition assumes nothing about what an attacker notices.
+# - Not (d). The promise must hold in both directions, so we take the larger.
 #
 # </details>
 
@@ -291,7 +291,7 @@ with claims():
     assert best == 7 and exact < epsilons.min() < 5.7
 
 # %% [markdown]
-# **Figure 28.3.** A low order pays much for δ, and a high order has a large $R_\alpha$. The best lies
+# **Figure 30.3.** A low order pays much for δ, and a high order has a large $R_\alpha$. The best lies
 # between them, a little above the exact ε, and it needed only addition.
 #
 # ## One number for all orders
@@ -348,18 +348,18 @@ with claims():
 # %% [markdown] question="two-true-limits"
 # > **Quick question.** A single release has a pure ε = 0.1. Turning that into a ρ, and back into an ε with a tiny δ, gives 0.54. What should you claim?
 # >
-# > - (a) 0.54, because the larger one is safer.
-# > - (b) 0.1, because both limits are true.
+# > - (a) 0.64, because the two costs add up.
+# > - (b) 0.54, because the larger one is safer.
 # > - (c) Neither, because the proofs disagree.
-# > - (d) 0.64, because the two costs add up.
+# > - (d) 0.1, because both limits are true.
 #
 # <details><summary>Answer</summary>
 #
-# **(b)** is right. Both are upper limits, so take the smaller. The route through ρ gains only when there are enough losses to cancel each other.
+# **(d)** is right. Both are upper limits, so take the smaller. The route through ρ gains only when there are enough losses to cancel each other.
 #
-# - Not (a). It is true, but weaker than what you have already proved.
+# - Not (a). There is one release. A second proof about it spends nothing.
+# - Not (b). It is true, but weaker than what you have already proved.
 # - Not (c). They don't disagree: a loss of at most 0.1 is also at most 0.54.
-# - Not (d). There is one release. A second proof about it spends nothing.
 #
 # </details>
 
@@ -461,7 +461,7 @@ with claims():
         assert (found[2.63][weeks] > limit).mean() > 0.7
 
 # %% [markdown]
-# **Figure 28.4.** Each dot is the true-positive rate over 2,000 dashboards, for students with that
+# **Figure 30.4.** Each dot is the true-positive rate over 2,000 dashboards, for students with that
 # number of active weeks. The more counts a student changes, the easier she is to find.
 #
 # A student like Yuki, who studies every week, is found about half of the time, and most of the class

@@ -10,7 +10,7 @@
 # ---
 
 # %% [markdown]
-# # 27. Law and policy
+# # 29. Law and policy
 #
 # Tariq, an invented student, speaks for the students on his university's ethics committee. Today's
 # proposal is a table for applicants, which shows how well the graduates of each program did on a
@@ -101,7 +101,7 @@ sheet.text(6, 57, "ε limits only what\nthis table shows", ha="left")
 plt.show()
 
 # %% [markdown]
-# **Figure 27.1.** In the central model, the noise comes last. Every step before it handles true
+# **Figure 29.1.** In the central model, the noise comes last. Every step before it handles true
 # records, and the law must allow those steps however small ε is.
 #
 # ## What three laws ask
@@ -187,16 +187,16 @@ plt.show()
 # > **Quick question.** A teacher in the European Union copies her school's health records, to publish one count with ε = 0.1. What does the copy need?
 # >
 # > - (a) A legal basis, whatever ε is.
-# > - (b) Its own share of ε.
-# > - (c) Nothing, if she deletes the names.
+# > - (b) Nothing, if she deletes the names.
+# > - (c) Its own share of ε.
 # > - (d) Nothing, if the count is anonymous.
 #
 # <details><summary>Answer</summary>
 #
 # **(a)** is right. Copying and counting are processing, and come before any noise. Health data has stricter rules as well (Article 9).
 #
-# - Not (b). A copy has no noise, so no ε describes it.
-# - Not (c). Students can be identified without their names, so the rows are still personal data.
+# - Not (b). Students can be identified without their names, so the rows are still personal data.
+# - Not (c). A copy has no noise, so no ε describes it.
 # - Not (d). The GDPR still applies to the work of making the count.
 #
 # </details>
@@ -298,7 +298,7 @@ right.set_ylabel("Hidden")
 plt.show()
 
 # %% [markdown]
-# **Figure 27.2.** Each dot is one of the first 300 releases at ε = 1, and the black line is the truth.
+# **Figure 29.2.** Each dot is one of the first 300 releases at ε = 1, and the black line is the truth.
 # The right side says how often the program is hidden, in 2,000 releases.
 
 # %% tags=["hide-input"]
@@ -330,18 +330,18 @@ with claims():
 # %% [markdown] question="hiding-the-worst"
 # > **Quick question.** The College Scorecard hides a noisy median that is too far from the true one (United States Department of Education, 2024). Why not copy that rule?
 # >
-# > - (a) It reads the true data again.
-# > - (b) Any hiding breaks the guarantee.
-# > - (c) It exactly doubles ε.
-# > - (d) It makes the errors larger.
+# > - (a) It exactly doubles ε.
+# > - (b) It makes the errors larger.
+# > - (c) Any hiding breaks the guarantee.
+# > - (d) It reads the true data again.
 #
 # <details><summary>Answer</summary>
 #
-# **(a)** is right. It is not post-processing, so the ε of the noise alone doesn't cover it. The same goes for hiding a program by its true size.
+# **(d)** is right. It is not post-processing, so the ε of the noise alone doesn't cover it. The same goes for hiding a program by its true size.
 #
-# - Not (b). Hiding by the noisy counts alone is post-processing, and costs nothing.
-# - Not (c). No such rule holds. It rules out some outputs for one data set that its neighbor allows.
-# - Not (d). It removes the largest errors, which is why it is tempting.
+# - Not (a). No such rule holds. It rules out some outputs for one data set that its neighbor allows.
+# - Not (b). It removes the largest errors, which is why it is tempting.
+# - Not (c). Hiding by the noisy counts alone is post-processing, and costs nothing.
 #
 # </details>
 
@@ -388,7 +388,7 @@ for place, (name, topics, role, width) in enumerate(levels):
 plt.show()
 
 # %% [markdown]
-# **Figure 27.3.** Our short version of NIST's pyramid. The proposal gave only part of the top level.
+# **Figure 29.3.** Our short version of NIST's pyramid. The proposal gave only part of the top level.
 # A small ε means little if the code is wrong, or if the records leak.
 #
 # The board needs its page *before* the real release, so the analyst rehearses on invented or
@@ -458,7 +458,7 @@ with claims():
 # He should vote "not yet". The legal basis, the security of the records and what is collected are all
 # unanswered, and no ε can answer them. The software has had no outside review, which
 # [lesson 15](15_your_gradebook.ipynb) warns against for an official release. And beside exact program
-# sizes, like those in figure 27.2, the table can't hide who graduated. It then protects only a
+# sizes, like those in figure 29.2, the table can't hide who graduated. It then protects only a
 # student's score, with 2ε, and the page must say so.
 #
 # When that is settled, the board has good evidence for the judgment that the law asks for. Tariq should
@@ -541,7 +541,7 @@ with claims():
 #
 # <details><summary>Hint</summary>
 #
-# Read the unit, and then ask the two questions of figure 27.1.
+# Read the unit, and then ask the two questions of figure 29.1.
 #
 # </details>
 #

@@ -10,7 +10,7 @@
 # ---
 
 # %% [markdown]
-# # 29. Amplification
+# # 31. Amplification
 #
 # A university asks its 20,000 students, "Are you thinking of leaving?", and promises ε = 1. Emeka, an
 # invented student, reads the code of the survey's app before he answers yes. It uses randomized
@@ -110,7 +110,7 @@ for x, title, first, second, result in [
 plt.show()
 
 # %% [markdown]
-# **Figure 29.1.** Each route has two random steps. We write $\varepsilon_0$ for what the noise alone
+# **Figure 31.1.** Each route has two random steps. We write $\varepsilon_0$ for what the noise alone
 # promises, and ε for the promise of both steps together.
 #
 # The privacy unit is one student on both routes, but the neighbors differ, as we shall see.
@@ -216,18 +216,18 @@ with claims():
 # %% [markdown] question="seen-invitation"
 # > **Quick question.** An office invites each student to its survey with probability 0.1, and adds noise to the result. Why can't it promise Emeka the amplified ε against his roommate, who saw the invitation?
 # >
-# > - (a) Seeing the invitation lets the roommate remove the noise.
-# > - (b) The gain came from the chance that he was left out.
-# > - (c) A probability of 0.1 is too small to amplify anything.
-# > - (d) The invitation is a second release, which doubles his ε.
+# > - (a) The invitation is a second release, which doubles his ε.
+# > - (b) A probability of 0.1 is too small to amplify anything.
+# > - (c) The gain came from the chance that he was left out.
+# > - (d) Seeing the invitation lets the roommate remove the noise.
 #
 # <details><summary>Answer</summary>
 #
-# **(b)** is right. The roommate knows that he wasn't. Against anyone who knows the sample, only the noise protects him.
+# **(c)** is right. The roommate knows that he wasn't. Against anyone who knows the sample, only the noise protects him.
 #
-# - Not (a). The noise is still secret, so its own ε₀ still holds.
-# - Not (c). A smaller rate amplifies more, as long as the sample is secret.
-# - Not (d). An invitation doesn't depend on his answer. It removes the gain, and adds no cost beyond ε₀.
+# - Not (a). An invitation doesn't depend on his answer. It removes the gain, and adds no cost beyond ε₀.
+# - Not (b). A smaller rate amplifies more, as long as the sample is secret.
+# - Not (d). The noise is still secret, so its own ε₀ still holds.
 #
 # </details>
 
@@ -282,7 +282,7 @@ axes[1].set(xlabel="Reports that say yes", xlim=(21.5, 54.5))
 plt.show()
 
 # %% [markdown]
-# **Figure 29.2.** The exact probabilities when all the other true answers are no. Among 150 students,
+# **Figure 31.2.** The exact probabilities when all the other true answers are no. Among 150 students,
 # Emeka's answer hardly moves the total, and the outputs that would expose him are too rare to see.
 #
 # Rare outputs are what δ is for, and a table gives it exactly. Suppose that we claim
@@ -308,7 +308,7 @@ def exact_epsilon(P, Q, delta):
 # %% [markdown]
 # ## A promise for every crowd
 #
-# Figure 29.2 is not yet a guarantee, because it assumes the other students' true answers, and other
+# Figure 31.2 is not yet a guarantee, because it assumes the other students' true answers, and other
 # answers can give a larger ε. We need one calculation that covers them all (Balle and others, 2019).
 #
 # The idea is to describe randomized response in another way. A student's report is false with
@@ -396,18 +396,18 @@ with claims():
 # %% [markdown] question="captured-phones"
 # > **Quick question.** Reports from 20,000 phones go through an honest shuffler. An attacker controls 19,000 of the phones, and sees the mixed reports. How large a crowd hides Emeka, whose phone is safe?
 # >
-# > - (a) 19,000, as the attacker's own reports act as noise.
-# > - (b) Just 1, as a single dishonest phone undoes the shuffling.
-# > - (c) 20,000, as the shuffler still mixes all the reports.
-# > - (d) 1,000, as the attacker can subtract his own reports.
+# > - (a) 1,000, as the attacker can subtract his own reports.
+# > - (b) 20,000, as the shuffler still mixes all the reports.
+# > - (c) Just 1, as a single dishonest phone undoes the shuffling.
+# > - (d) 19,000, as the attacker's own reports act as noise.
 #
 # <details><summary>Answer</summary>
 #
-# **(d)** is right. Coins hide Emeka only if the attacker doesn't know how they fell. Count just the students whom you trust to toss them in secret.
+# **(a)** is right. Coins hide Emeka only if the attacker doesn't know how they fell. Count just the students whom you trust to toss them in secret.
 #
-# - Not (a). A report that he knows is no noise to him.
-# - Not (b). The honest reports are still mixed with each other.
-# - Not (c). The attacker needn't find his reports in the mix. He knows their total, and subtracts it.
+# - Not (b). The attacker needn't find his reports in the mix. He knows their total, and subtracts it.
+# - Not (c). The honest reports are still mixed with each other.
+# - Not (d). A report that he knows is no noise to him.
 #
 # </details>
 
@@ -459,7 +459,7 @@ with claims():
     assert models["curator"].between(1.2, 1.5).all()
 
 # %% [markdown]
-# **Figure 29.3.** The error over 2,000 surveys of each size. The local error grows like $\sqrt{n}$,
+# **Figure 31.3.** The error over 2,000 surveys of each size. The local error grows like $\sqrt{n}$,
 # while the shuffled error stops at about 8 students.
 #
 # It stops because Emeka needs a certain *number* of fair coins to hide among. A small crowd can supply
