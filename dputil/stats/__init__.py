@@ -51,6 +51,7 @@ from dputil.stats.inference import (
     t_test,
 )
 from dputil.stats.linear_regression import regression
+from dputil.stats.odds_ratios import Logistic, logistic
 from dputil.stats.regression_table import Regression
 from dputil.stats.summary import Summary
 
@@ -61,6 +62,7 @@ __all__ = [
     "Comparison",
     "Covariance",
     "Interval",
+    "Logistic",
     "Regression",
     "Summary",
     "anova",
@@ -70,6 +72,7 @@ __all__ = [
     "compare_many",
     "covariance",
     "effect_size",
+    "logistic",
     "mean_interval",
     "regression",
     "summarize",
