@@ -220,6 +220,17 @@ OULAD_STUDENTS = _oulad(
     },
 )
 
+OULAD_REGISTRATIONS = _oulad(
+    "studentRegistration.csv",
+    32_593,
+    {
+        **_COURSE,
+        "id_student": _IDENTIFIER,
+        "date_registration": Whole(-322, -1, -69, 49, optional=True),
+        "date_unregistration": Whole(-365, 240, 50, 82, optional=True),
+    },
+)
+
 _ACTIVITIES = "resource subpage oucontent url forumng quiz page oucollaborate questionnaire ouwiki"
 _ACTIVITIES += " dataplus externalquiz homepage glossary ouelluminate dualpane repeatactivity"
 _ACTIVITIES += " htmlactivity sharedsubpage folder"
@@ -285,6 +296,7 @@ DATA_SETS = (
     LMS_ACTIVITY,
     ENGINEERING_STUDENTS,
     OULAD_STUDENTS,
+    OULAD_REGISTRATIONS,
     VLE_MATERIALS,
     VLE_CLICKS,
     PORTUGUESE_GRADES,

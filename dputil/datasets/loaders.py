@@ -118,6 +118,16 @@ def load_oulad_students() -> pd.DataFrame:
     return load(catalog.OULAD_STUDENTS)
 
 
+def load_oulad_registrations() -> pd.DataFrame:
+    """Return the dates of the registrations in :func:`load_oulad_students`.
+
+    A date counts days from the start of the course, so it can be negative. ``date_unregistration``
+    is the day of a withdrawal, and is missing for a student who stayed. It is also missing for 93
+    registrations whose final result is ``"Withdrawn"``.
+    """
+    return load(catalog.OULAD_REGISTRATIONS)
+
+
 def load_engineering_students() -> pd.DataFrame:
     """Return the backgrounds and national test scores of 12,411 engineering students."""
     return load(catalog.ENGINEERING_STUDENTS)

@@ -31,6 +31,8 @@ def invent(data_set: catalog.DataSet) -> pd.DataFrame:
     frame = pd.DataFrame(columns)
     if data_set.file == catalog.OULAD_STUDENTS.file:
         return _with_repeat_registrations(frame, rng)
+    if data_set.file == catalog.OULAD_REGISTRATIONS.file:
+        return _for_the_invented_students(frame)
     if data_set.file == catalog.VLE_MATERIALS.file:
         return _with_module_aaa_first(frame)
     if data_set.file == catalog.VLE_CLICKS.file:
@@ -44,6 +46,16 @@ def _with_repeat_registrations(frame: pd.DataFrame, rng: np.random.Generator) ->
     personal = ["gender", "region", "highest_education", "imd_band", "age_band", "disability"]
     frame[personal] = frame[personal].iloc[student].set_axis(frame.index)
     return frame.assign(id_student=1 + student)
+
+
+def _for_the_invented_students(frame: pd.DataFrame) -> pd.DataFrame:
+    students = invent(catalog.OULAD_STUDENTS)
+    keys = ["code_module", "code_presentation", "id_student"]
+    frame[keys] = students[keys]
+    day = np.maximum(frame["date_unregistration"], frame["date_registration"])
+    return frame.assign(
+        date_unregistration=np.where(students["final_result"] == "Withdrawn", day, np.nan)
+    )
 
 
 def _with_module_aaa_first(frame: pd.DataFrame) -> pd.DataFrame:

@@ -104,7 +104,7 @@ def test_one_download_serves_an_archive_and_keeps_only_leading_rows(hosts, folde
 
 
 def test_an_archive_with_one_wrong_file_leaves_none(hosts, folder):
-    members = {file: published(file) for file in ("vle.csv", "studentInfo.csv")}
+    members = {item.file: published(item.file) for item in catalog.family(catalog.VLE_CLICKS)}
     hosts.serve(catalog.VLE_CLICKS.mirrors[0].url, zipped(members | {"studentVle.csv": LOGIN_PAGE}))
     with pytest.warns(datasets.StandInWarning, match="should name the column"):
         datasets.load_vle_materials()

@@ -17,6 +17,7 @@ LOADERS = {
     datasets.load_lms_activity: catalog.LMS_ACTIVITY,
     datasets.load_engineering_students: catalog.ENGINEERING_STUDENTS,
     datasets.load_oulad_students: catalog.OULAD_STUDENTS,
+    datasets.load_oulad_registrations: catalog.OULAD_REGISTRATIONS,
     datasets.load_vle_materials: catalog.VLE_MATERIALS,
     datasets.load_vle_clicks: catalog.VLE_CLICKS,
     datasets.load_portuguese_grades: catalog.PORTUGUESE_GRADES,
@@ -45,6 +46,25 @@ def test_invented_accesses_are_to_invented_materials():
     key = ["code_module", "code_presentation", "id_site"]
     accessed = stand_ins.invent(catalog.VLE_CLICKS)[key].drop_duplicates()
     assert len(accessed.merge(stand_ins.invent(catalog.VLE_MATERIALS))) == len(accessed)
+
+
+def test_invented_withdrawals_are_those_of_the_invented_students():
+    key = ["code_module", "code_presentation", "id_student"]
+    students = stand_ins.invent(catalog.OULAD_STUDENTS)
+    dates = stand_ins.invent(catalog.OULAD_REGISTRATIONS)
+    pd.testing.assert_frame_equal(dates[key], students[key])
+    assert dates["date_unregistration"].notna().equals(students["final_result"] == "Withdrawn")
+    assert not (dates["date_unregistration"] < dates["date_registration"]).any()
+
+
+@pytest.mark.skipif(
+    not (REAL_FOLDER / catalog.OULAD_REGISTRATIONS.file).exists(), reason="needs the real data"
+)
+def test_the_real_dates_belong_to_the_real_registrations(monkeypatch):
+    monkeypatch.setenv("DPUTIL_DATA", str(REAL_FOLDER))
+    both = datasets.load_oulad_students().merge(datasets.load_oulad_registrations(), validate="1:1")
+    withdrawn = both.loc[both["final_result"] == "Withdrawn", "date_unregistration"]
+    assert (len(both), withdrawn.count(), withdrawn.isna().sum()) == (32_593, 10_063, 93)
 
 
 @pytest.mark.skipif(not (REAL_FOLDER / EXAMS.file).exists(), reason="needs the real data")

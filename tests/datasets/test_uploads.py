@@ -53,7 +53,7 @@ def test_an_unfinished_upload_is_named_and_then_used(beside):
     assert datasets.load_portuguese_grades().attrs["source"] == "real"
 
 
-@pytest.mark.parametrize("present", ["vle.csv", "studentVle.csv", "studentInfo.csv"])
+@pytest.mark.parametrize("present", [item.file for item in catalog.family(catalog.VLE_CLICKS)])
 def test_real_and_invented_files_never_mix(present, folder):
     (folder / present).write_bytes(published(present))
     for data_set in catalog.family(catalog.VLE_CLICKS):
@@ -74,7 +74,8 @@ def test_a_lone_file_is_completed_by_a_download(hosts, folder, beside):
     (beside / "vle.csv").write_bytes(published("vle.csv"))
     hosts.serve(catalog.VLE_CLICKS.mirrors[0].url, archive(catalog.VLE_CLICKS))
     assert datasets.load_vle_materials().attrs["source"] == "real"
-    assert {path.name for path in folder.iterdir()} == {"studentInfo.csv", "studentVle.csv"}
+    others = {"studentInfo.csv", "studentRegistration.csv", "studentVle.csv"}
+    assert {path.name for path in folder.iterdir()} == others
 
 
 def test_a_lone_wrong_file_is_still_an_error(folder):
