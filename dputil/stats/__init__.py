@@ -5,6 +5,8 @@ All are ε-differentially private for adding or removing one row, by default.
 :func:`regression`, :func:`chi_square` and :func:`covariance` take a frame and a public schema. Name
 the column of identifiers in ``student=``, and the guarantee is for a student.
 
+So do :func:`quantiles` and :func:`survival`, which give percentiles and retention curves by group.
+
 :func:`choose_bounds` spends ε to narrow loose public limits. Its result can be passed wherever
 bounds are needed, and brings its cost with it.
 
@@ -52,7 +54,9 @@ from dputil.stats.inference import (
 )
 from dputil.stats.linear_regression import regression
 from dputil.stats.odds_ratios import Logistic, logistic
+from dputil.stats.percentiles import quantiles
 from dputil.stats.regression_table import Regression
+from dputil.stats.retention import survival
 from dputil.stats.summary import Summary
 
 __all__ = [
@@ -74,7 +78,9 @@ __all__ = [
     "effect_size",
     "logistic",
     "mean_interval",
+    "quantiles",
     "regression",
     "summarize",
+    "survival",
     "t_test",
 ]

@@ -73,6 +73,16 @@ RELEASES = {
         LISTS,
         lambda r: r.counts,
     ),
+    "quantiles": (
+        lambda f, e, **o: stats.quantiles(f, "score", SCHEMA, e, by="section", **o),
+        SCHEMA,
+        lambda r: r,
+    ),
+    "survival": (
+        lambda f, e, **o: stats.survival(f, "section", "tutored", LISTS, e, **lists_only(o)),
+        LISTS,
+        lambda r: r,
+    ),
     "fit_independent": (
         lambda f, e, **o: synthetic.fit_independent(f, LISTS, e, **lists_only(o)),
         LISTS,
