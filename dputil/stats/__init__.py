@@ -52,6 +52,7 @@ from dputil.stats.inference import (
     mean_interval,
     t_test,
 )
+from dputil.stats.item_analysis import Items, items
 from dputil.stats.linear_regression import regression
 from dputil.stats.odds_ratios import Logistic, logistic
 from dputil.stats.percentiles import quantiles
@@ -66,6 +67,7 @@ __all__ = [
     "Comparison",
     "Covariance",
     "Interval",
+    "Items",
     "Logistic",
     "Regression",
     "Summary",
@@ -76,6 +78,7 @@ __all__ = [
     "compare_many",
     "covariance",
     "effect_size",
+    "items",
     "logistic",
     "mean_interval",
     "quantiles",

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import BSpline
+from scipy.special import expit, ndtri
 
 NUMBER = 0
 """Stands for a numeric predictor, where a categorical one has its number of levels."""
@@ -68,6 +69,20 @@ class Grid:
     def effects(self, terms: np.ndarray) -> np.ndarray:
         """Return what one more count in each cell adds to the students' sum of these terms."""
         return self._along_numbers(terms, self._unblur())
+
+    def misfit(self, mean: float, spread: float, log_odds: float, slope: float) -> float:
+        """Return the part of the curvature that this grid gets wrong, for one bell-shaped number.
+
+        ``log_odds`` is that at the mean. A steep slope or a small spread needs a finer grid.
+        """
+        values = (mean + spread * ndtri(np.linspace(0.005, 0.995, 100))).clip(-1, 1)
+        counts = BSpline.design_matrix(values, self._knots(), 2).sum(axis=0)
+        squares = []
+        for at, students in (values, 1), (self._positions(), counts @ self._unblur()):
+            x = np.column_stack([np.ones(len(at)), at - mean])
+            logit = x @ [log_odds, slope]
+            squares.append((x.T * students * expit(logit) * expit(-logit)) @ x)
+        return float(np.abs(np.linalg.eigvals(np.linalg.pinv(squares[0]) @ squares[1]) - 1).max())
 
     def _knots(self) -> np.ndarray:
         return np.pad(np.linspace(-1, 1, self.points - 1), 2, mode="edge")

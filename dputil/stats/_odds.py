@@ -19,19 +19,22 @@ from scipy.special import expit, stdtrit
 from dputil.stats._grid import NUMBER, Grid, first_columns
 
 CLEAR = 2.5  # A level needs this many standard deviations of noise in students with each outcome.
-_GRID_ERROR = 0.15  # The part of a correction that a grid of numbers may get wrong.
 _NOISE_DEGREES = 12  # Student's t with these degrees has about the tails of Laplace noise.
+_FIRMNESS = (0.1, 0.4, 1.6, 6.4)  # In standard deviations of the noise in the curvature.
+_MOST_DOUBT = 0.75  # Doubt about the curvature may double an interval. Past that, we give none.
 _BATCH = 50_000
 
 
 class Terms(NamedTuple):
     """Which columns of the design are ``fitted``, and which are levels too ``rare`` to fit.
 
-    Each row of ``contrasts`` turns the fitted θ into one coefficient, or is NaN.
+    ``numeric`` marks the numbers among the fitted columns. Each row of ``contrasts`` turns the
+    fitted θ into one coefficient, or is NaN.
     """
 
     fitted: np.ndarray
     rare: np.ndarray
+    numeric: np.ndarray
     contrasts: np.ndarray
 
 
@@ -54,7 +57,8 @@ def choose_terms(levels: Sequence[int], totals: np.ndarray, noise: np.ndarray) -
             contrasts += list(unit[start + 1 : start + size] - unit[start])
     table, fitted = np.array(contrasts), fitted & ~rare
     table[table[:, rare].any(axis=1) | rare[0]] = np.nan
-    return Terms(fitted, rare, table[:, fitted])
+    numeric = np.isin(np.arange(starts[-1]), starts[:-1][np.equal(levels, NUMBER)])
+    return Terms(fitted, rare, numeric[fitted], table[:, fitted])
 
 
 def curvature(x: np.ndarray, students: np.ndarray, theta: np.ndarray) -> np.ndarray:
@@ -95,11 +99,13 @@ class Correction(NamedTuple):
 class Table:
     """A noisy table, as a row of fitted predictors ``x`` and two ``counts`` for each cell.
 
-    The cells of rare levels have rows of zeros. ``variance`` is that of the noise in one count.
+    The cells of rare levels have rows of zeros. ``numeric`` marks the columns that are numbers, and
+    ``variance`` is that of the noise in one count.
     """
 
     grid: Grid
     x: np.ndarray
+    numeric: np.ndarray
     counts: np.ndarray
     variance: float
 
@@ -107,7 +113,7 @@ class Table:
         """Return a fit that is held toward zero as firmly as it takes to find one."""
         students, zero = self.counts.sum(axis=1), np.zeros(self.x.shape[1])
         noise = np.sqrt(self._noise(self.x**2 / 4, 2))
-        for firmness in (0.25, 1, 4, 16):
+        for firmness in _FIRMNESS:
             theta = solve(self.x, students, self.counts[:, 1] @ self.x, zero, firmness * noise)
             held = curvature(self.x, students, theta) + np.diag(firmness * noise)
             if np.isfinite(theta).all() and np.linalg.eigvalsh(held)[0] > 0:
@@ -143,22 +149,36 @@ class Table:
 
         slopes, p = np.linalg.solve(square, contrasts.T), expit(x @ theta)[:, None]
         influence, sampling = x @ slopes, np.sum(contrasts.T * slopes, axis=0)
+        misfit = self._misfit(theta)
         if correction is None:
             noise = self._noise(influence * p) + self._noise(influence * (1 - p))
         else:
             noise = self._noise(influence * (p - expit(x @ correction.at)[:, None]), 2)
             noise += np.sum(slopes * (correction.noise @ slopes), axis=0)
-            if NUMBER in self.grid.levels:
-                noise += (_GRID_ERROR * contrasts @ (theta - correction.at)) ** 2
+            step = theta - correction.at
+            noise += misfit**2 * sampling * (step @ square @ step)
         variance = rows * sampling + noise
-        multiple = stdtrit(
-            _NOISE_DEGREES * (variance / noise.clip(1e-99)) ** 2, (1 + confidence) / 2
-        )
+        degrees = _NOISE_DEGREES * (variance / noise.clip(1e-99)) ** 2
+        multiple = stdtrit(degrees, (1 + confidence) / 2)
         # As in Fieller's method, a curvature that might be zero widens the interval without limit.
-        doubt = multiple**2 * self._noise(influence**2 * p * (1 - p), 2) / sampling**2
-        return contrasts @ theta, multiple * np.sqrt(
-            variance / np.where(doubt < 1, 1 - doubt, np.nan)
-        )
+        unsure = self._noise(influence**2 * p * (1 - p), 2) / sampling**2 + misfit**2
+        doubt = multiple**2 * unsure
+        doubt[(doubt > _MOST_DOUBT) | (misfit >= 1)] = np.nan
+        return contrasts @ theta, multiple * np.sqrt(variance / (1 - doubt))
+
+    def _misfit(self, theta: np.ndarray) -> float:
+        """Return about how large a part of the curvature the grids of the numbers get wrong."""
+        students = self.counts.sum(axis=1) * self.x[:, 0]
+        means, each = students @ self.x / students.sum(), []
+        squares = (self.x - means) ** 2 * self.x[:, :1]
+        measured, blur = students @ squares, np.sqrt(self._noise(squares, 2))
+        for column in np.flatnonzero(self.numeric):
+            variances = (measured[column] - np.array([0, CLEAR]) * blur[column]) / students.sum()
+            if variances.min() <= 0:  # The students might all lie between two points of the grid.
+                return 1.0
+            line = means @ theta, theta[column]
+            each.append(max(self.grid.misfit(means[column], s, *line) for s in np.sqrt(variances)))
+        return math.hypot(*each)
 
     def _noise(self, terms: np.ndarray, outcomes: int = 1) -> np.ndarray:
         """Return the variance that the noise gives the students' sum of each column of terms."""

@@ -45,9 +45,9 @@ from dputil.stats._odds import Correction, Table, Terms, choose_terms, exact_est
 
 MAX_CELLS = 200_000
 MAX_COLUMNS = 50
-_COUNT_SHARE, _GRADIENT_SHARE = 0.02, 0.5
-_FEWEST_POINTS, _MOST_POINTS = 3, 24  # On the grid of one number.
-_STUDENTS_PER_ROOT_CELL = 170  # At ε = 1. The noise in a sum grows as the root of its cells.
+_COUNT_SHARE, _GRADIENT_SHARE = 0.02, 0.6
+_FEWEST_POINTS, _WANTED_POINTS, _MOST_POINTS = 3, 6, 24  # On the grid of one number.
+_STUDENTS_PER_CELL = 10  # At ε = 1. More cells follow a curve better, and add more noise.
 _SMALL_TABLE = 20  # Cells for each squared predictor, below which a table beats a gradient.
 _BATCH = 50_000
 
@@ -217,7 +217,7 @@ def measure(
     counts = grid.students(add_geometric(exact, for_table, rng).reshape(-1, 2))
     x, variance = grid.design(), geometric_variance(for_table)
     terms = choose_terms(levels, x.T @ counts, np.sqrt(variance * np.sum(x**2, axis=0)))
-    table, correction = Table(grid, _fitted(x, terms), counts, variance), None
+    table, correction = Table(grid, _fitted(x, terms), terms.numeric, counts, variance), None
 
     if corrected and terms.fitted[0]:
         theta = table.rough_fit()
@@ -246,9 +246,10 @@ def _fitted(x: np.ndarray, terms: Terms) -> np.ndarray:
 
 def _grid_for(levels: Sequence[int], strength: float) -> Grid:
     """Return the finest grid that the students can fill, given their noisy number times ε."""
-    cells = min(max(strength, 0) / _STUDENTS_PER_ROOT_CELL, math.sqrt(MAX_CELLS)) ** 2
-    points = (cells / math.prod([2, *filter(None, levels)])) ** (1 / levels.count(NUMBER))
-    return Grid(levels, int(np.clip(points, _FEWEST_POINTS, _MOST_POINTS)))
+    cells = np.array([max(strength, 0) / _STUDENTS_PER_CELL, MAX_CELLS])
+    filled, allowed = (cells / math.prod([2, *filter(None, levels)])) ** (1 / levels.count(NUMBER))
+    points = min(max(filled, _WANTED_POINTS), allowed, _MOST_POINTS)
+    return Grid(levels, max(int(points), _FEWEST_POINTS))
 
 
 def _coefficients(
