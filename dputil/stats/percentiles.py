@@ -26,6 +26,7 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 from scipy.stats import binom
 
+from dputil.core.bounds import Bounds
 from dputil.core.checks import check_epsilon, check_limit, check_probability
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Outside, Rules, Unlisted, admit
@@ -70,7 +71,7 @@ def quantiles(
     columns: Schema,
     epsilon: float = 1.0,
     *,
-    q: float | Sequence[float] = (0.25, 0.5, 0.75),
+    q: float | Sequence[float] | np.ndarray = (0.25, 0.5, 0.75),
     by: By = None,
     confidence: float = 0.95,
     student: Hashable | None = None,
@@ -93,8 +94,9 @@ def quantiles(
         The column of numbers.
     columns : dict
         Its public bounds, and the categories of each column in ``by``. Bins are spread evenly
-        between the bounds, so loose bounds blur the result. If only a few values are possible,
-        such as half points, list them in place of bounds: every estimate is then one of them.
+        between the bounds, so loose bounds blur the result: :func:`choose_bounds` narrows them. If
+        only a few values are possible, such as half points, list them in place of bounds. Every
+        estimate is then one of them.
     epsilon : float
         The privacy loss of the whole call. ``math.inf`` gives the exact quantiles, and intervals
         from order statistics.
@@ -150,6 +152,8 @@ def quantiles(
     for own_values in np.split(values[np.argsort(places)], ends[:-1]):
         bins, counts, variance = measure(own_values, (lower, upper), listed, epsilon / k, source)
         found.append(read_off(bins, counts, variance, shares, confidence, k))
+    if isinstance(chosen := bounds.get(column), Bounds):
+        found = [_beyond(estimates, chosen) for estimates in found]
     return attach(groups.table(found, pd.Index(shares, name="q")), guarantee)
 
 
@@ -235,6 +239,15 @@ def read_off(
         estimate = np.where(bins.starts[place] < bins.ends[place], rounded, estimate)
     nothing = (low == lower) & (high == upper) & (variance > 0)
     return np.c_[np.where(nothing, np.nan, estimate.clip(low, high)) + 0.0, low, high]
+
+
+def _beyond(found: np.ndarray, chosen: Bounds) -> np.ndarray:
+    """Chosen bounds are meant to clip, so a quantile at one may lie anywhere out to its limit."""
+    for side, (bound, limit) in enumerate(zip(chosen, chosen.limits, strict=True), start=1):
+        if bound != limit:
+            found[found[:, 0] == bound, 0] = np.nan
+            found[found[:, side] == bound, side] = limit
+    return found
 
 
 def _plausible_bins(

@@ -159,6 +159,14 @@ def test_an_audit_passes_it_and_catches_planted_bugs(monkeypatch, noise):
     assert (bound > 1) == (noise is not add_geometric)
 
 
+def test_a_quantile_that_chosen_bounds_clip_is_not_taken_for_the_bound():
+    scores = np.r_[BELL / 10, [90] * 8]
+    chosen = stats.choose_bounds(scores, 0.1, (0, 100), rng=0)
+    found = stats.quantiles(pd.DataFrame({"x": scores}), "x", {"x": chosen}, 5.0, q=0.999, rng=0)
+    assert chosen[1] < 90 and found.guarantee.epsilon == 5.1
+    assert np.isnan(found.loc[0.999, "estimate"]) and found.loc[0.999, "high"] == 100
+
+
 def test_it_is_charged_once_and_saved(tmp_path):
     ledger = Ledger.start(tmp_path / "ledger.json", 1.5)
     columns = SCORE | {"sex": ["F", "M", "X"], "year": [1, 2]}

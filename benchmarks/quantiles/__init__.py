@@ -1,0 +1,1 @@
+"""Percentiles: their error beside OpenDP and diffprivlib, their coverage, and their memory."""

@@ -1,0 +1,1 @@
+"""Retention curves: their error, the coverage of their bands, and their memory."""
