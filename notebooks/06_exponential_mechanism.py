@@ -466,7 +466,8 @@ with claims():
 # points, where Laplace noise would be about 50. Real scores crowd around the middle, so a candidate
 # that is a few points off already has several students too many on one side. Ten students are too few
 # for that to work, because even the worst candidate is then only about five behind the best. With 100
-# students, the error is less than one point.
+# students, the error is less than one point. To release a median or other percentiles with intervals,
+# use [`stats.quantiles`](../book/api/stats.md) from `dputil`, which reads them from a noisy histogram.
 
 # %% [markdown] question="monotone-median"
 # > **Quick question.** A candidate median's utility is minus the larger of two counts: the students below it, and those above it. With add/remove neighbors, may the weights drop the 2?

@@ -208,7 +208,8 @@ plt.show()
 # Employment Outcomes (PSEO), in which the United States Census Bureau publishes what groups of
 # graduates earn. It adds noise to a histogram of earnings with public bins, and reads the median and
 # other percentiles from the noisy counts (Foote and others, 2019). It hides a group whose *noisy* size
-# is below 30 (DAAF, 2026).
+# is below 30 (DAAF, 2026). In `dputil`, [`stats.quantiles`](../book/api/stats.md) releases percentiles
+# from a noisy histogram too.
 #
 # | Who, and what | Privacy unit | Budget |
 # | --- | --- | --- |
