@@ -5,7 +5,8 @@ All are ε-differentially private for adding or removing one row, by default.
 :func:`regression`, :func:`chi_square` and :func:`covariance` take a frame and a public schema. Name
 the column of identifiers in ``student=``, and the guarantee is for a student.
 
-So do :func:`quantiles` and :func:`survival`, which give percentiles and retention curves by group.
+So do :func:`quantiles` and :func:`survival`, which give percentiles and retention curves by group,
+:func:`logistic`, which gives odds ratios, and :func:`items`, which analyzes a test.
 
 :func:`choose_bounds` spends ε to narrow loose public limits. Its result can be passed wherever
 bounds are needed, and brings its cost with it.

@@ -41,7 +41,7 @@ class Terms(NamedTuple):
 def choose_terms(levels: Sequence[int], totals: np.ndarray, noise: np.ndarray) -> Terms:
     """Leave out the rare levels, and measure the others against the largest of their predictor.
 
-    ``totals`` has each column's students by outcome, and ``noise`` their standard deviation.
+    ``totals`` has each column's students by outcome, and ``noise`` the size of their errors.
     """
     starts = first_columns(levels)
     rare, fitted = totals.min(axis=1) <= CLEAR * noise, np.ones(starts[-1], dtype=bool)
@@ -82,8 +82,10 @@ def solve(
     def slopes(theta: np.ndarray) -> np.ndarray:
         return curvature(x, students, theta) + np.diag(pull)
 
+    # Start with short steps. A long one can throw a small level to where the curve is flat.
+    options = {"factor": 1, "diag": np.ones(len(start))}
     with np.errstate(over="ignore", invalid="ignore"):  # In a covariance that we don't use.
-        found = scipy.optimize.root(gradient, start, jac=slopes, method="lm").x
+        found = scipy.optimize.root(gradient, start, jac=slopes, method="lm", options=options).x
     return found if np.abs(gradient(found)).max() < 1e-4 else found * np.nan
 
 

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.optimize
-from scipy.special import expit, stdtrit
+from scipy.special import expit, logit, stdtrit
 
 from dputil.core.interval import fieller
 
-_CLEAR = 2.5  # A count must be this many standard deviations of its noise above zero.
+_CLEAR = 3.5  # A count must be this many standard deviations of its noise above zero.
 _NOISE_DEGREES = 12  # Student's t with these degrees has about the tails of Laplace noise.
 _WIDEST = 20  # A margin of more logits than this says nothing.
 _NOTHING = np.nan, -np.inf, np.inf
@@ -112,14 +112,15 @@ class Answers:
         whole = self.scores @ (points - mean) ** 2
 
         # What one more student with each score adds to the two sums, through the noise or her row.
-        slopes, variances = 1 - 2 * p, (p * (1 - p)).clip(1e-9)
-        typical = np.average(slopes, weights=variances)
+        # Her score nearly settles her row, and rough difficulties are enough for the rest.
+        slopes, given = 1 - 2 * p, chances(-logit(p.clip(0.001, 0.999)))
         of_noise = np.array([p @ p + points * slopes.mean(), (points - mean) ** 2])
-        of_rows = np.array([parts / n + (points - mean) * typical, (points - mean) ** 2])
+        of_rows = np.array([p @ p + slopes @ given, (points - mean) ** 2])
         noise = self.score_noise * of_noise @ of_noise.T
         noise[0, 0] += self.lead_noise * k * slopes.var()
-        sampling = self.rows * (of_rows * self.scores.clip(0)) @ of_rows.T
-        sampling[0, 0] += self.rows * n * variances @ (slopes - typical) ** 2
+        rows = self.rows * self.scores.clip(0)
+        sampling = (of_rows * rows) @ of_rows.T
+        sampling[0, 0] += (slopes - slopes.mean()) ** 2 @ (given * (1 - given)) @ rows
 
         gradient = np.array([whole, -parts])
         multiple = _multiple(

@@ -216,7 +216,9 @@ def measure(
     exact = np.bincount(2 * grid.cells(values, rng) + y, minlength=cells)
     counts = grid.students(add_geometric(exact, for_table, rng).reshape(-1, 2))
     x, variance = grid.design(), geometric_variance(for_table)
-    terms = choose_terms(levels, x.T @ counts, np.sqrt(variance * np.sum(x**2, axis=0)))
+    # One cell's noise is added for its long tail, which matters where a level has few cells.
+    blur = math.sqrt(variance) * (1 + np.linalg.norm(x, axis=0))
+    terms = choose_terms(levels, x.T @ counts, blur)
     table, correction = Table(grid, _fitted(x, terms), terms.numeric, counts, variance), None
 
     if corrected and terms.fitted[0]:

@@ -42,6 +42,8 @@ RELEASES = {
     "regression": (2, lambda e, **o: stats.regression(MARKS, "a", TWO_MARKS, e, **o)),
     "covariance": (2, lambda e, **o: stats.covariance(MARKS, TWO_MARKS, e, **o)),
     "chi_square": (2, lambda e, **o: stats.chi_square(MARKS > 50, TWO_FLAGS, e, **o)),
+    "logistic": (2, lambda e, **o: stats.logistic(MARKS > 50, "a", TWO_FLAGS, e, **o)),
+    "items": (2, lambda e, **o: stats.items(MARKS > 50, ["a", "b"], e, **o)),
     "quantiles": (2, lambda e, **o: stats.quantiles(MARKS, "a", TWO_MARKS, e, **o)),
     "survival": (2, lambda e, **o: stats.survival(MARKS > 50, "a", "b", TWO_FLAGS, e, **o)),
     "choose_bounds": (

@@ -73,6 +73,16 @@ RELEASES = {
         LISTS,
         lambda r: r.counts,
     ),
+    "logistic": (
+        lambda f, e, **o: stats.logistic(f, "tutored", SCHEMA | LISTS, e, **o),
+        SCHEMA | LISTS,
+        lambda r: r.coefficients.assign(students=r.students),
+    ),
+    "items": (
+        lambda f, e, **o: stats.items(f.assign(gift=1), ["tutored", "gift"], e, **lists_only(o)),
+        {"tutored": LISTS["tutored"]},
+        lambda r: r.estimates.assign(students=r.students),
+    ),
     "quantiles": (
         lambda f, e, **o: stats.quantiles(f, "score", SCHEMA, e, by="section", **o),
         SCHEMA,
