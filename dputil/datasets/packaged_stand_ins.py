@@ -1,4 +1,4 @@
-"""Invented tables with the shape of Project STAR and of the ETH course evaluations."""
+"""Invented tables with the shape of Project STAR, the ETH course evaluations and the LSAT."""
 
 from __future__ import annotations
 
@@ -69,3 +69,10 @@ def course_evaluations(rows: int, rng: np.random.Generator) -> pd.DataFrame:
             "rating": np.rint(rating).clip(1, 5).astype(np.int64),
         }
     )
+
+
+def lsat_answers(rows: int, rng: np.random.Generator) -> pd.DataFrame:
+    """Answers to five fairly easy items, by the Rasch model."""
+    margins = rng.normal(1.5, 0.8, (rows, 1)) - [-1.2, 0.5, 1.2, 0.1, -0.6]
+    right = margins + rng.logistic(size=margins.shape) > 0
+    return pd.DataFrame(right.astype(np.int64), columns=[f"q{i}" for i in range(1, 6)])
