@@ -52,15 +52,15 @@ class Items(Private):
         nearly everyone has right, or wrong, gets NaN, −∞ and ∞. The *others* average zero.
     alpha : Interval
         Cronbach's α for the score. Where nothing is known, it is NaN, from −∞ to 1.
-    students : float
-        The noisy number of rows.
+    scores : Series
+        The noisy number of rows with each score. These are unbiased, so some may be negative.
     confidence : float
         The level of each interval.
     """
 
     difficulties: pd.DataFrame
     alpha: Interval
-    students: float
+    scores: pd.Series
     confidence: float
 
     @property
@@ -141,7 +141,8 @@ def items(
     answers = measure(np.array(list(records.columns.values())).T, epsilon, source, rows)
     table = attach(pd.DataFrame(answers.difficulties(confidence), names, COLUMNS), guarantee)
     alpha = attach(Interval(*answers.alpha(confidence)), guarantee)
-    return attach(Items(table, alpha, max(float(answers.scores.sum()), 0.0), confidence), guarantee)
+    scores = attach(pd.Series(answers.scores.astype(np.int64)).rename_axis("score"), guarantee)
+    return attach(Items(table, alpha, scores, confidence), guarantee)
 
 
 def measure(marks: np.ndarray, epsilon: float, rng: np.random.Generator, rows: int = 1) -> Answers:

@@ -81,7 +81,7 @@ RELEASES = {
     "items": (
         lambda f, e, **o: stats.items(f.assign(gift=1), ["tutored", "gift"], e, **lists_only(o)),
         {"tutored": LISTS["tutored"]},
-        lambda r: r.estimates.assign(students=r.students),
+        lambda r: r.scores,
     ),
     "quantiles": (
         lambda f, e, **o: stats.quantiles(f, "score", SCHEMA, e, by="section", **o),

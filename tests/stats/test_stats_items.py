@@ -97,6 +97,7 @@ def test_it_is_saved_with_its_guarantee(tmp_path):
     fit = stats.items(FRAME.assign(gift=1), [*NAMES, "gift"])
     again = dputil.load(fit.save(tmp_path / "items.json"))
     assert str(again) == str(fit) and again.alpha.guarantee == fit.guarantee
+    assert again.scores.equals(fit.scores) and list(fit.scores.index) == list(range(7))
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

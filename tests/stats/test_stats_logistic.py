@@ -11,7 +11,7 @@ from scipy.special import expit
 import dputil
 from dputil import audit, stats
 from dputil.core.interval import geometric_variance
-from dputil.stats import _sums, odds_ratios
+from dputil.stats import _odds, _sums, odds_ratios
 from dputil.stats._grid import NUMBER, Grid
 
 LISTS = {"left": [0, 1], "sex": ["F", "M"], "year": ["a", "b", "c"]}
@@ -210,15 +210,8 @@ def test_the_intervals_cover(columns, slope):
 
 def test_a_small_level_is_found_beside_large_ones():
     """A first step that is not held short throws such a level onto the flat part of the curve."""
-    rng, n = np.random.default_rng(0), 26_000
-    frame = pd.DataFrame(
-        {
-            "sex": rng.choice(["F", "M"], n, p=[0.9, 0.1]),
-            "year": rng.choice(5, n, p=[0.44, 0.39, 0.15, 0.01, 0.01]),
-        }
-    )
-    odds = -1.2 + 0.5 * (frame.sex == "M") + np.take([0, 0.3, -0.1, 0.6, -0.3], frame.year)
-    frame["left"] = rng.random(n) < expit(odds)
-    columns = LISTS | {"year": range(5)}
-    fits = [stats.logistic(frame, "left", columns, 0.5, rng=rng) for _ in range(40)]
-    assert all(np.isfinite(fit.coefficients[:4]).all(axis=None) for fit in fits)
+    x = np.delete(Grid([2, 5], 3).design(), [1, 5], axis=1)
+    noisy = np.array([10294, 269, 9504, 3675, 239, 1106, 5, 1239, 129, -8])
+    events, zero = np.array([5870, 750, 2251, 93, 712, 39]), np.zeros(6)
+    theta = _odds.solve(x, noisy, events, zero, zero)
+    np.testing.assert_allclose(noisy * expit(x @ theta) @ x, events, atol=1e-3)

@@ -1,0 +1,1 @@
+"""How often private Rasch difficulties and Cronbach's α are right, and at what width."""
