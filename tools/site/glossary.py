@@ -14,11 +14,11 @@ from tools.address import ROOT
 PAGE = "book/glossary"
 # These are also everyday words, so they are linked only where a chapter sets them in bold.
 EVERYDAY = {
-    "accuracy", "association", "audit", "baseline", "batch", "bias", "bounds", "candidate", "cohort",
-    "consistency", "coverage", "delta", "domain", "epsilon", "feature", "guarantee", "histogram",
-    "label", "leaf", "loss", "marginal", "mechanism", "neighbors", "noise", "odds", "population",
-    "power", "prefix", "query", "recall", "report", "running total", "seed", "slack", "support",
-    "utility", "variance", "view",
+    "accuracy", "association", "audit", "baseline", "batch", "bias", "bounds", "candidate",
+    "cohort", "consistency", "coverage", "delta", "domain", "epsilon", "feature", "guarantee",
+    "histogram", "item", "label", "leaf", "loss", "marginal", "mechanism", "neighbors", "noise",
+    "odds", "population", "power", "prefix", "query", "recall", "reliability", "report",
+    "running total", "seed", "slack", "support", "utility", "variance", "view",
 }  # fmt: skip
 _NO_LINKS_IN = (nodes.title, nodes.reference, nodes.literal, nodes.FixedTextElement, nodes.math)
 
