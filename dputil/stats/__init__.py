@@ -5,6 +5,9 @@ All are ε-differentially private for adding or removing one row, by default.
 :func:`regression`, :func:`chi_square` and :func:`covariance` take a frame and a public schema. Name
 the column of identifiers in ``student=``, and the guarantee is for a student.
 
+So do :func:`quantiles` and :func:`survival`, which give percentiles and retention curves by group,
+:func:`logistic`, which gives odds ratios, and :func:`items`, which analyzes a test.
+
 :func:`choose_bounds` spends ε to narrow loose public limits. Its result can be passed wherever
 bounds are needed, and brings its cost with it.
 
@@ -50,8 +53,12 @@ from dputil.stats.inference import (
     mean_interval,
     t_test,
 )
+from dputil.stats.item_analysis import Items, items
 from dputil.stats.linear_regression import regression
+from dputil.stats.odds_ratios import Logistic, logistic
+from dputil.stats.percentiles import quantiles
 from dputil.stats.regression_table import Regression
+from dputil.stats.retention import survival
 from dputil.stats.summary import Summary
 
 __all__ = [
@@ -61,6 +68,8 @@ __all__ = [
     "Comparison",
     "Covariance",
     "Interval",
+    "Items",
+    "Logistic",
     "Regression",
     "Summary",
     "anova",
@@ -70,8 +79,12 @@ __all__ = [
     "compare_many",
     "covariance",
     "effect_size",
+    "items",
+    "logistic",
     "mean_interval",
+    "quantiles",
     "regression",
     "summarize",
+    "survival",
     "t_test",
 ]

@@ -73,6 +73,26 @@ RELEASES = {
         LISTS,
         lambda r: r.counts,
     ),
+    "logistic": (
+        lambda f, e, **o: stats.logistic(f, "tutored", SCHEMA | LISTS, e, **o),
+        SCHEMA | LISTS,
+        lambda r: r.coefficients.assign(students=r.students),
+    ),
+    "items": (
+        lambda f, e, **o: stats.items(f.assign(gift=1), ["tutored", "gift"], e, **lists_only(o)),
+        {"tutored": LISTS["tutored"]},
+        lambda r: r.scores,
+    ),
+    "quantiles": (
+        lambda f, e, **o: stats.quantiles(f, "score", SCHEMA, e, by="section", **o),
+        SCHEMA,
+        lambda r: r,
+    ),
+    "survival": (
+        lambda f, e, **o: stats.survival(f, "section", "tutored", LISTS, e, **lists_only(o)),
+        LISTS,
+        lambda r: r,
+    ),
     "fit_independent": (
         lambda f, e, **o: synthetic.fit_independent(f, LISTS, e, **lists_only(o)),
         LISTS,
