@@ -66,8 +66,8 @@ def _methods(plan: Plan, title: str, result: Any, guarantee: Guarantee) -> str:
         how = "had the bounds" if rules["outside"] == "drop" else "were clipped to lie between"
         sentences.append(f"The values of {name} {how} {lower:.15g} and {upper:.15g}.")
     sentences.append(
-        "Each range is a 95% interval that allows for the noise, and not for sampling or for "
-        f"changes from year to year. The software was dputil. Its guarantee: {guarantee} Other "
+        f"Each range is a 95% interval that allows for the noise, {plan.kind.RANGES}. "
+        f"The software was dputil. Its guarantee: {guarantee} Other "
         "releases about the same students add to this privacy loss."
     )
     # A title or a name stays text, whatever Markdown would make of it.

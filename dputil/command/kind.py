@@ -28,6 +28,8 @@ class Kind(ABC):
     """The plan's keys that ask for this kind."""
     OPTIONS: ClassVar[tuple[str, ...]] = ()
     """Its other keys."""
+    RANGES: ClassVar[str] = "and not for sampling or for changes from year to year"
+    """What its ranges allow for, besides the noise."""
 
     reads: list[str]
     """The columns that it needs in the records."""

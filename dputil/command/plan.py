@@ -14,11 +14,12 @@ from dputil.command.columns import Columns, read_columns
 from dputil.command.keys import Keys
 from dputil.command.kind import Kind
 from dputil.command.log import Log
+from dputil.command.research import Research
 from dputil.core.checks import check_positive
 from dputil.core.intake import Rules
 
 VERSION = 1
-KINDS: list[type[Kind]] = [Card, Log]
+KINDS: list[type[Kind]] = [Card, Log, Research]
 _COMMON = ("format", "title", "student", "epsilon", "unlisted", "outside", "columns", "statement")
 
 

@@ -90,9 +90,14 @@ def check_noisy(guarantee: Guarantee | None) -> Guarantee:
 
 
 def card(
-    title: str, guarantee: Guarantee, everyone: Place, places: Iterable[Place], notes: Sequence[str]
+    title: str,
+    guarantee: Guarantee,
+    everyone: Place,
+    places: Iterable[Place],
+    notes: Sequence[str],
+    template: str = "",
 ) -> str:
-    """Return the page. ``notes`` are sentences on how to read it."""
+    """Return the page. ``notes`` say how to read it, and a ``template`` replaces ``card.html``."""
     if not (isinstance(title, str) and title.strip()):
         raise ValueError(f"title must be some words, not {title!r}")
     # The mark is on every heading, so that no table can be cut out without it.
@@ -109,7 +114,7 @@ def card(
     confidences = {head.confidence for place in [everyone, *shown] for head in place.tables}
     things, _ = public_things(guarantee.public)
     body = fill(
-        resource("dputil.core", "card.html"),
+        template or resource("dputil.core", "card.html"),
         rehearsal=banner() if mark else None,
         title=[mark, title],
         contents=[_link(id, words) for id, words in contents],

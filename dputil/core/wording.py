@@ -14,6 +14,8 @@ _GROUPS, _CAPS, _SETTINGS, _WHO = "the list of groups", "the caps", "the setting
 # The things that each phrase of a guarantee lists. Stored ledgers hold these phrases.
 _THINGS = {
     "the bounds and categories": [_BOUNDS, _CATEGORIES],
+    "the bounds and the categories": [_BOUNDS, _CATEGORIES],
+    "the periods and the categories": ["the periods", _CATEGORIES],
     "the bounds and the list of groups": [_BOUNDS, _GROUPS],
     "the bounds, the groups, and who is in each": [_BOUNDS, _GROUPS, "who is in each group"],
     "the columns and their bounds": [_COLUMNS, _BOUNDS],
