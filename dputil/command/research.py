@@ -25,7 +25,7 @@ from dputil.core.intake import Records, Rules, admit
 from dputil.core.randomness import generator
 from dputil.core.schema import split_schema
 from dputil.core.spelling import spell
-from dputil.core.wording import capital
+from dputil.core.wording import capital, public_things
 from dputil.engines import Findings, checking
 from dputil.engines.queries import fetch, is_table
 from dputil.engines.request import Request
@@ -122,7 +122,10 @@ class Research(Kind):
     def _findings(self, frame: pd.DataFrame, analysis: Analysis) -> Findings:
         """Unlike tables, an analysis leaves out a row with no number, and may do so for a label."""
         bounds, categories = split_schema(analysis.schema)
-        request, cap = Request(self.rules, categories, bounds), self.rules.max_rows or 1
+        request, cap = (
+            Request(self.rules, dict(categories.items()), dict(bounds.items())),
+            self.rules.max_rows or 1,
+        )
         complete, stop = np.ones(len(frame), dtype=bool), None
         for name in bounds:
             complete &= ~np.isnan(parse_numbers(frame[name], f"column {name!r}")[0])
@@ -159,8 +162,10 @@ class Research(Kind):
         frame = self._frame(records)
         result = {title: each.ask(frame, self.rules) for title, each in self.analyses.items()}
         first, *others = (answer.guarantee for answer in result.values())
+        total = sum(others, first)
+        public = "; ".join(public_things(total.public)[0])
         # The parts add up to the plan's ε, but for the last digit of a float.
-        return result, replace(sum(others, first), epsilon=self.epsilon)
+        return result, replace(total, epsilon=self.epsilon, public=public)
 
     def _answers(self, result: Any) -> list[tuple[str, Analysis, Any]]:
         # The titles may have been reworded since the draw. The sections keep their order.

@@ -16,7 +16,7 @@ from dputil.core.card import Head, Place, Row, card, check_noisy
 from dputil.core.figures import USEFUL_MARGIN, Figure, Scale, digits_for, figures, unreliable
 from dputil.core.wording import Names, capital, listing
 
-_LONG = 30  # A table with more rows than this is divided by its first column of groups.
+_LONG = 60  # A table with more rows than this is divided by its first column of groups.
 _CONFIDENCE, _WIDE_FACTOR, _WIDE_LOGITS, _HUGE = 0.95, 2, 0.5, 1e6
 _BODY = """$rehearsal
 <h1>$title</h1>
@@ -37,6 +37,7 @@ $notes<h2>The guarantee</h2>
 stronger promise. $guarantee</p>
 </section>
 """
+_DIVIDED = "<p>Long tables are divided by group. Choose one to see its figures.</p>\n"
 _NOTES = {
     Logistic: "An odds ratio compares students who are alike in the table's other columns. At 1 "
     "their odds are the same, at 2 twice as high, and at 0.5 half as high. It shows an "
@@ -60,7 +61,7 @@ class _Ratios(Scale):
     """Odds ratios, on a chart where a half is as far from 1 as a double."""
 
     def words(self, figure: Figure) -> tuple[str, str, str]:
-        capped = Figure(*(min(x, _HUGE) for x in figure[:3]))
+        capped = Figure(*np.minimum(figure[:3], _HUGE))
         finest = max(min(capped.estimate, capped.high - capped.low), 1e-9)
         estimate, low, high = Scale(max(digits_for(finest) - 2, 2)).words(capped)
         vast = "over a million"
@@ -95,7 +96,8 @@ def to_html(answers: list[tuple[str, Analysis, Any]], title: str, labels: Mappin
             place.add(head, row)
     guarantee = reduce(operator.add, (check_noisy(result.guarantee) for *_, result in answers))
     notes = [_NOTES[type(analysis)] for _, analysis, _ in answers]
-    return card(title, guarantee, everyone, places.values(), notes, _BODY)
+    body = _BODY.replace("$finders", _DIVIDED * bool(places) + "$finders")
+    return card(title, guarantee, everyone, places.values(), notes, body)
 
 
 def _figures(rows: np.ndarray, wide: np.ndarray) -> list[Figure]:

@@ -63,6 +63,7 @@ def test_all_four_are_released_once():
     assert "<td>too few to tell" in page and "&lt;retired&gt;" in page and "<retired>" not in page
     assert "for students like these" in page and "Odds ratio for left: yes" in page
     assert "(40% of ε)" in methods and "and for the sampling" in methods
+    assert "Public: the bounds; the categories; the periods; the list of items." in methods
 
     keep(cohort().sample(frac=1, random_state=0).replace({"yes": "Yes "}))
     assert "nothing was spent" in ok(RELEASE) and files() == first
@@ -71,6 +72,14 @@ def test_all_four_are_released_once():
     assert "records differ" in refused(RELEASE)
     write_plan(PLAN, NOBODY, ('"none", "part time"', '"part time", "none"'))
     assert "another plan" in refused(RELEASE)  # The page would name the wrong comparison.
+
+
+def test_a_long_table_is_divided_by_group():
+    write_plan(PLAN, ("to = 10", "to = 21"))
+    ok(RELEASE)
+    page = files()["index.html"].decode()
+    assert "Long tables are divided" in page
+    assert page.split('<section class="place"')[1].count("after week") == 21
 
 
 def test_records_are_recognized_with_no_fit_and_no_cap(monkeypatch):
