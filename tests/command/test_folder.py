@@ -101,7 +101,7 @@ def test_the_readmes_lines_run(monkeypatch):
 def test_the_manuals_plans_can_be_previewed():
     plans = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs/command.md").read_text("utf-8"))
     save([["school", "district"], ["Oak", "North"], ["Elm", "North"]], "schools.csv")
-    assert len(plans) == 2
+    assert len(plans) == 3
     for plan in plans:
         write_plan(plan)
         ok("preview plan.toml")
