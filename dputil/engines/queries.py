@@ -27,6 +27,7 @@ _CAUSES = {
     "out of memory": "It ran out of memory, or of temporary space on disk",
     "no space left": "The disk is full",
     "java_gateway": "Spark could not start. It needs Java 17 or later",
+    "no files found": "The folder has no file whose name ends in .parquet",
     "magic bytes": "The file is not Parquet, or is cut short",
 }
 _SPARK_LOGS = ("SQLQueryContextLogger", "DataFrameQueryContextLogger")
