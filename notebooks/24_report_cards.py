@@ -528,12 +528,7 @@ school[["estimate", "low", "high"]].round()
 # each blank. Reading a release again and again costs nothing.
 
 # %%
-sections = {}
-for names in CARD:
-    found = card.shares("proficient", by=list(names[:-1]), percent=True)
-    heading = "Percent proficient: " + (" and ".join(names[:-1]) or "everyone")
-    sections[heading] = found.query("proficient")
-page = tables.to_html(card, sections, "Grade 3 mathematics")
+page = tables.to_html(card, title="Grade 3 mathematics")
 _ = (folder / "report_card.html").write_text(page, encoding="utf-8")
 
 # %% tags=["remove-cell"]

@@ -46,6 +46,8 @@ _QUESTIONS = {
         ("collection", "Collection", "What is collected, and when is it deleted?"),
     ],
 }
+KEYWORDS = tuple(keyword for questions in _QUESTIONS.values() for keyword, _, _ in questions)
+"""The keywords under which :func:`statement` takes its author's answers."""
 _LIMITS = (
     "The ledger holds only what was entered in it. It does not check the code, or that a "
     "student has just one identifier. It does not cover other releases, or leaks of the records. "
@@ -139,10 +141,9 @@ def statement(ledger: Ledger, title: str, **answers: str) -> Statement:
     contents = contents_of(ledger)
     if not (isinstance(title, str) and title.strip()):
         raise ValueError(f"title must be some words, not {title!r}")
-    keywords = [keyword for questions in _QUESTIONS.values() for keyword, _, _ in questions]
     for keyword, answer in answers.items():
-        if keyword not in keywords:
-            raise ValueError(f"{keyword} is not a question. They are: {', '.join(keywords)}")
+        if keyword not in KEYWORDS:
+            raise ValueError(f"{keyword} is not a question. They are: {', '.join(KEYWORDS)}")
         if not isinstance(answer, str):
             raise ValueError(f"{keyword} must be text, not {answer!r}")
     given = {keyword: answer.strip() for keyword, answer in answers.items() if answer.strip()}
@@ -155,7 +156,7 @@ def statement(ledger: Ledger, title: str, **answers: str) -> Statement:
         ]
     parts["Limits"] = [("What this page does not show", _LIMITS)]
     rehearsal = contents.rehearsal or any(entry.seeded for entry in contents.entries)
-    unanswered = tuple(keyword for keyword in keywords if keyword not in given)
+    unanswered = tuple(keyword for keyword in KEYWORDS if keyword not in given)
     return Statement(MARK * rehearsal + title, parts, unanswered, rehearsal)
 
 

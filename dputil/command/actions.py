@@ -6,6 +6,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+from dputil.budget.review import KEYWORDS
 from dputil.command import example
 from dputil.command.once import Run
 from dputil.command.plan import read_plan
@@ -13,6 +14,7 @@ from dputil.command.records import Source, file_rows, with_file_rows
 from dputil.core.guarantee import Guarantee, counted
 from dputil.core.keeping import check_name
 from dputil.core.ledger import Ledger
+from dputil.core.pages import MARK, PRACTICE
 from dputil.core.progress import waiting
 from dputil.core.rounding import format_loss
 
@@ -21,9 +23,15 @@ def new(folder: Path, log: bool) -> None:
     """Write a commented plan, with invented records."""
     plan, *_, records = written = example.write(folder, log)
     print("Wrote", ", ".join(map(str, written)))
-    print(
-        f"The records are invented. Try:\n  dputil preview {plan}\n  dputil check {plan} {records}"
-    )
+    ledger = folder / "practice.json"
+    print("The records are invented. Try:")
+    for line in [
+        ["preview", plan],
+        ["check", plan, records],
+        ["ledger", "start", ledger, "--epsilon", 2, "--rehearsal"],
+        ["release", plan, records, "--ledger", ledger, "--output", folder / "trial"],
+    ]:
+        print("  dputil", *(f'"{word}"' if " " in str(word) else word for word in line))
 
 
 def start(ledger: Path, epsilon: float, delta: float, rehearsal: bool) -> None:
@@ -113,7 +121,13 @@ def _report(run: Run, earlier: str | None) -> None:
     else:
         cost = Guarantee(run.plan.kind.epsilon, run.plan.kind.delta).amounts()
         print(f"Released {run.name!r}, for {cost}.")
-    print(f"Left: {run.ledger.remaining.amounts()}.\nOpen {run.output / 'index.html'}")
+    print(f"Left: {run.ledger.remaining.amounts()}.")
+    if run.ledger.rehearsal:
+        print(f"{MARK}do not share. {PRACTICE}")
+    elif unanswered := len(KEYWORDS) - len(run.plan.answers):
+        questions = counted(unanswered, "open question")
+        print(f"statement.html has {questions}. Answer in the plan's [statement], and run again.")
+    print(f"Open {run.output / 'index.html'}")
 
 
 def upgrade(old: str, new: str) -> None:

@@ -19,10 +19,13 @@ from dputil.core.intake import Rules
 from dputil.core.interval import COLUMNS, standard_errors
 from dputil.core.noise import check_noise
 from dputil.core.spelling import spell
-from dputil.core.wording import is_yes_or_no
+from dputil.core.wording import Names as Words
+from dputil.core.wording import listing
 from dputil.engines import Findings
 from dputil.tables.layout import Layout, Names
+from dputil.tables.page import place_columns
 from dputil.tables.rounding import can_round
+from dputil.tables.sections import in_percent
 
 _EVERY_ROW = 10**9
 
@@ -69,15 +72,14 @@ class Card(Kind):
         self.reads = list(dict.fromkeys([*filter(None, [self.student]), *read]))
         self.what = f"tables of {', '.join(used) or 'all students'}"
         self.terms = sorted([sorted(layout.names(t)), weights.get(t, 1.0)] for t in planned)
-        self._read_wording(keys, [name for name in used if not columns.is_numeric(name)])
+        others = [*layout.bounds, *place_columns(layout)]
+        self._read_wording(keys, [name for name in used if name not in others])
 
     def _read_wording(self, keys: Keys, listed: list[str]) -> None:
         keys.section("labels").allow(self.columns.schema)
         self.labels = keys.section("labels").texts()
-        answers = [name for name in listed if is_yes_or_no(self.columns.schema[name])]
-        self.asked = keys.get("shares", list, None)  # With none, the page chooses for itself.
-        self.shares = answers if self.asked is None else self.asked
-        for name in self.shares:
+        self.shares = keys.get("shares", list, None)
+        for name in self.shares or []:
             if name not in listed or self.shares.count(name) > 1:
                 raise keys.mistake("shares", f"must name some of {listed}, each once, not {name!r}")
 
@@ -123,6 +125,7 @@ class Card(Kind):
 
     def frames(self, result: Any) -> dict[str, pd.DataFrame]:
         found, whole = {}, tables.round_counts(result) if can_round(result) else None
+        places = place_columns(result.plan.layout)
         for names in result.plan.tables:
             groups = tuple(name for name in names if not self.columns.is_numeric(name))
             if groups != names:
@@ -132,7 +135,7 @@ class Card(Kind):
                 frame = result.counts(names)[COLUMNS]
             if whole is not None:
                 frame.insert(0, "count", whole[groups].to_numpy())
-            for name in (name for name in self.shares if name in names and groups == names):
+            for name in in_percent(names, places, self.shares) if groups == names else []:
                 others = [other for other in names if other != name]
                 shares = result.shares(name, others, percent=True)[COLUMNS]
                 shares = shares.reorder_levels(names) if others else shares
@@ -141,18 +144,31 @@ class Card(Kind):
             found[_title(names)] = frame
         return found
 
-    def page(self, result: Any, title: str) -> str:
-        return tables.to_html(result, title=title, shares=self.asked, labels=self.labels)
+    def page(self, result: Any, title: str, rehearsal: bool) -> str:
+        return tables.to_html(
+            result, title=title, shares=self.shares, labels=self.labels, rehearsal=rehearsal
+        )
 
     def method(self, result: Any) -> str:
         rounded = (
             " Counts were rounded to whole numbers that still add up. Percentages, means and "
             "ranges come from the figures before rounding."
         )
+        rows = " A student may have several rows, so the tables count rows, and not students."
         return (
-            f"We published {self.what}. Every cell of the measured tables, even an empty one, got "
-            "random whole-number (geometric) noise, and least squares then made the tables agree."
-        ) + rounded * can_round(result)
+            f"We published {'; '.join(map(self._in_words, result.plan.tables))}."
+            + rows * (self.plan.max_rows > 1)
+            + " Every cell of the measured tables, even an empty one, got random whole-number "
+            "(geometric) noise, and least squares then made the tables agree."
+            + rounded
+            * can_round(result)
+        )
+
+    def _in_words(self, names: Names) -> str:
+        word = Words(self.labels).column
+        means = [f"the mean of {word(name)}" for name in names if self.columns.is_numeric(name)]
+        groups = [word(name) for name in names if not self.columns.is_numeric(name)]
+        return f"{listing(means or ['counts'])} {f'by {listing(groups)}' if groups else 'overall'}"
 
 
 def _title(names: Names) -> str:

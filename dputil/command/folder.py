@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,15 @@ from dputil.command.plan import Plan
 from dputil.core import saving
 from dputil.core.guarantee import Guarantee
 from dputil.core.ledger import Ledger
-from dputil.core.pages import MARK
+from dputil.core.pages import MARK, PRACTICE
 from dputil.core.spelling import spell
 from dputil.core.storage import DRAFT, lock, replace_bytes
+from dputil.core.wording import listing, public_things
 from dputil.sheets.cells import no_formula
 
 SAVED, PAGE = "release.json", "index.html"
+_STATEMENT = "statement.html"
+_NOTICE = f"{MARK}do not share. {PRACTICE}"
 _DIGITS = 4
 _RULES = {
     ("unlisted", "drop"): "Rows with no identifier, or a value that is not listed, were left out.",
@@ -30,14 +34,15 @@ _RULES = {
 
 def contents(plan: Plan, result: Any, guarantee: Guarantee, rehearsal: bool) -> dict[str, bytes]:
     """Return every file but the statement, by name, with the saved release first."""
-    title, files = MARK * rehearsal + plan.title, {SAVED: saving.as_bytes(result)}
+    files = {SAVED: saving.as_bytes(result, _NOTICE * rehearsal)}
     for name, frame in plan.kind.frames(result).items():
         stem = "-".join(re.findall(r"\w+", name.casefold()))[:50] or "table"
+        stem = "REHEARSAL-" * rehearsal + stem
         while f"{stem}.csv" in files:
             stem += "_"
         files[f"{stem}.csv"] = _csv(frame)
-    files["methods.md"] = _methods(plan, title, result, guarantee).encode()
-    return files | {PAGE: plan.kind.page(result, title).encode()}
+    files["methods.md"] = _methods(plan, result, guarantee, rehearsal).encode()
+    return files | {PAGE: plan.kind.page(result, plan.title, rehearsal).encode()}
 
 
 def _csv(frame: pd.DataFrame) -> bytes:
@@ -57,9 +62,11 @@ def _as_text(label: Any) -> str:
     return text if isinstance(spell(label), int | float) else no_formula(text)
 
 
-def _methods(plan: Plan, title: str, result: Any, guarantee: Guarantee) -> str:
+def _methods(plan: Plan, result: Any, guarantee: Guarantee, rehearsal: bool) -> str:
     rules = vars(plan.kind.rules)
-    sentences = [plan.kind.method(result)]
+    guarantee = replace(guarantee, public=listing(public_things(guarantee.public)[0]))
+    # The notice is in the paragraph, which gets copied without its heading.
+    sentences = [_NOTICE] * rehearsal + [plan.kind.method(result)]
     sentences += [words for (key, rule), words in _RULES.items() if rules[key] == rule]
     for name in filter(plan.columns.is_numeric, plan.kind.reads):
         lower, upper = plan.columns.schema[name]
@@ -73,7 +80,7 @@ def _methods(plan: Plan, title: str, result: Any, guarantee: Guarantee) -> str:
     # A title or a name stays text, whatever Markdown would make of it.
     heading, paragraph = (
         re.sub(r"[\\`*\[\]<>&#~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
-        for text in (title, " ".join(sentences))
+        for text in (MARK * rehearsal + plan.title, " ".join(sentences))
     )
     return f"# {heading}: methods\n\n{paragraph}\n"
 
@@ -88,11 +95,32 @@ def check_empty(output: Path) -> None:
 
 
 def check_ours(output: Path, files: dict[str, bytes]) -> None:
-    """Refuse a folder that is neither empty nor this release's own."""
-    for name in (SAVED, PAGE):
-        if (output / name).is_file() and (output / name).read_bytes() == files[name]:
-            return
-    check_empty(output)
+    """Refuse a folder that holds anything but this release, such as a copy of the records."""
+    if not any(_holds(output / name, files[name]) for name in (SAVED, PAGE)):
+        return check_empty(output)
+    ours = {*files, _STATEMENT, *(path.name for path in _left_over(output, files))}
+    others = [p.name for p in output.iterdir() if p.name not in ours and not _is_litter(p)]
+    if others:
+        raise ValueError(
+            f"{output} holds files that are not this release's, and would be published with it: "
+            f"{', '.join(sorted(others))}. Move them out, or write to a new folder with --name"
+        )
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def _left_over(output: Path, files: dict[str, bytes]) -> list[Path]:
+    """Return the drafts that a crash left, and exact copies of tables under earlier titles."""
+    drafts = [output / (name + DRAFT) for name in (*files, _STATEMENT)]
+    # Some disks store a name in another case or form, so only they can say which file is which.
+    current = [output / name for name in files if (output / name).exists()]
+    return [path for path in drafts if path.exists()] + [
+        path
+        for path in output.glob("*.csv")
+        if not any(map(path.samefile, current)) and any(_holds(path, c) for c in files.values())
+    ]
 
 
 def _is_litter(path: Path) -> bool:
@@ -104,5 +132,7 @@ def write(output: Path, files: dict[str, bytes], plan: Plan, ledger: Ledger) -> 
     review = statement(ledger, plan.title, **plan.answers).to_html().encode()
     output.mkdir(parents=True, exist_ok=True)
     with lock(ledger.path):  # Two runs must not share a draft.
-        for name, content in {SAVED: b"", "statement.html": review, **files}.items():
+        for name, content in {SAVED: b"", _STATEMENT: review, **files}.items():
             replace_bytes(output / name, content)
+        for path in _left_over(output, files):
+            path.unlink()

@@ -65,7 +65,7 @@ class Kind(ABC):
         """Return a frame for each CSV file, by its name, with its labels in the index."""
 
     @abstractmethod
-    def page(self, result: Any, title: str) -> str:
+    def page(self, result: Any, title: str, rehearsal: bool) -> str:
         """Return the web page."""
 
     @abstractmethod

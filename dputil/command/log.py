@@ -14,12 +14,13 @@ from dputil.command.columns import Columns
 from dputil.command.keys import Keys
 from dputil.command.kind import MARGIN, SMALLEST, USEFUL, Kind
 from dputil.core.checks import check_count, check_positive, check_probability
-from dputil.core.guarantee import Guarantee, counted
+from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Rules
 from dputil.core.spelling import spell
 from dputil.engines import Findings
 
 _NO_CAP = 10**6
+_MOST_DELTA = 1e-3
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ class Log(Kind):
         read = [(own, _read(own, f, columns)) for f in self.MARKS for own in keys.sections(f)]
         if not read:
             raise keys.mistake(next(k for k in self.MARKS if k in keys.values), "is empty")
+        if any(self.student in question.by for _, question in read):
+            raise keys.mistake("student", "must be the column of identifiers, and not one in by")
         total = sum(question.weight for _, question in read)
         unlisted = [own for own, question in read if question.domain is None]
         if unlisted and "delta" not in keys.values:
@@ -76,6 +79,9 @@ class Log(Kind):
         if "delta" in keys.values:
             with keys.blame("delta"):
                 delta = check_probability(keys.values["delta"], "delta", allow_zero=not unlisted)
+            if delta > _MOST_DELTA:
+                reason = "It is the chance of publishing a label that one student alone has"
+                raise keys.mistake("delta", f"must be at most {_MOST_DELTA}. {reason}: try 1e-6")
             self.delta = delta if unlisted else 0.0
 
         self.questions: dict[str, Question] = {}
@@ -153,27 +159,26 @@ class Log(Kind):
     def draw(self, records: Any) -> tuple[Any, Guarantee]:
         result = {title: q.ask(records, self.rules) for title, q in self.questions.items()}
         first, *others = (answer.guarantee for answer in result.values())
+        # Each section has caps of its own, and none of them holds for the whole release.
+        caps = [f"in the {q.what}, {result[t].guarantee.caps}" for t, q in self.questions.items()]
         # The parts add up to the plan's amounts, but for the last digit of a float.
-        return result, replace(sum(others, first), epsilon=self.epsilon, delta=self.delta)
+        whole = replace(sum(others, first), epsilon=self.epsilon, delta=self.delta)
+        return result, replace(whole, caps="; ".join(caps))
 
     def frames(self, result: Any) -> dict[str, pd.DataFrame]:
         # The titles may have been reworded since the draw. The questions keep their order.
         return dict(zip(self.questions, result.values(), strict=True))
 
-    def page(self, result: Any, title: str) -> str:
-        return events.to_html(self.frames(result), title, labels=self.labels)
+    def page(self, result: Any, title: str, rehearsal: bool) -> str:
+        return events.to_html(self.frames(result), title, labels=self.labels, rehearsal=rehearsal)
 
     def method(self, result: Any) -> str:
         sentences = [
-            f"For the {q.what}, each student counted in at most {counted(q.max_groups, 'group')}, "
-            f"with at most {counted(q.max_rows, 'row')} in each."
-            for q in self.questions.values()
+            f"We published {self.what}. A row with no group or no value was left out of the "
+            "figures that need it. What went over the caps below was left out at random, so the "
+            "figures and their ranges describe the capped log. Each figure was made with random "
+            "whole-number (geometric) noise, sized for its caps."
         ]
-        sentences.append(
-            "What went over a cap was left out at random, so the figures and their ranges describe "
-            "the capped log. Each figure was made with random whole-number (geometric) noise, "
-            "sized for its caps."
-        )
         if self.delta:
             sentences.append(
                 "Where the groups had no public list, only those whose noisy number of students "

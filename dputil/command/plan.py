@@ -8,7 +8,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from dputil.budget.review import _QUESTIONS
+from dputil.budget.review import KEYWORDS
 from dputil.command.card import Card
 from dputil.command.columns import Columns, read_columns
 from dputil.command.keys import Keys
@@ -81,7 +81,9 @@ def _parse(keys: Keys, folder: Path) -> Plan:
             rules[key] = keys.values[key]
             with keys.blame(key):
                 Rules(**rules)
-    keys.section("statement").allow(key for part in _QUESTIONS.values() for key, _, _ in part)
+    keys.section("statement").allow(KEYWORDS)
     columns = read_columns(keys.section("columns"), folder)
+    if rules["student"] in columns.schema:
+        raise keys.mistake("student", "must be the column of identifiers, and not one of [columns]")
     release = kind(keys, columns, epsilon, Rules(**rules))
     return Plan(title, columns, release, keys.section("statement").texts())

@@ -14,6 +14,7 @@ import pandas as pd
 from dputil import engines
 from dputil.command.plan import Plan
 from dputil.command.rows import read_numbers, read_rows, stop_at_totals
+from dputil.core.inputs import NO_VALUE
 from dputil.sheets.cells import key
 from dputil.sheets.files import MAX_BYTES
 
@@ -54,10 +55,10 @@ class Source:
             self._takes("a CSV file that DuckDB reads", "engine")
             if self.engine not in (None, "duckdb"):
                 raise ValueError("a CSV file's --engine can only be duckdb. Spark reads Parquet")
-            return _named(engines.open_csv(path), plan.kind.reads)
+            return _without_na(_named(engines.open_csv(path), plan.kind.reads), plan.kind.student)
         self._takes("a workbook or a small CSV file", "sheet", "encoding", "decimal")
         try:
-            return self._sheet(path, plan)
+            return _without_na(self._sheet(path, plan), plan.kind.student)
         except ValueError as error:
             advice = re.sub(r"\b(sheet|encoding)=(?=('?))", _as_option, str(error))
             raise ValueError(f"{path.name}: {advice}") from None
@@ -73,6 +74,16 @@ class Source:
         for option, value in vars(self).items():
             if value is not None and option not in ("records", *options):
                 raise ValueError(f"--{option} does not apply to {what}")
+
+
+def _without_na(records: Any, student: str | None) -> Any:
+    """Read an identifier such as NA as missing. As a student, it would evade others' caps."""
+    if student is None:
+        return records
+    missing = records[student].isin(NO_VALUE)
+    if isinstance(records, pd.DataFrame):
+        return records.assign(**{student: records[student].mask(missing, "")})
+    return records.mutate(missing.ifelse("", records[student]).name(student))
 
 
 def _as_option(found: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 from dputil.core.figures import USEFUL_MARGIN, USEFUL_SHARE, Figure, Scale
 from dputil.core.guarantee import Guarantee
-from dputil.core.pages import MARK, Html, as_html, banner, fill, page, resource
+from dputil.core.pages import MARK, PRACTICE, Html, as_html, banner, fill, page, resource
 from dputil.core.wording import capital, listing, public_things
 
 _ONE_LIST = 100  # More places than this are divided into runs, as a dictionary's pages are.
@@ -90,13 +90,19 @@ def check_noisy(guarantee: Guarantee | None) -> Guarantee:
 
 
 def card(
-    title: str, guarantee: Guarantee, everyone: Place, places: Iterable[Place], notes: Sequence[str]
+    title: str,
+    guarantee: Guarantee,
+    everyone: Place,
+    places: Iterable[Place],
+    notes: Sequence[str],
+    rehearsal: bool,
 ) -> str:
-    """Return the page. ``notes`` are sentences on how to read it."""
+    """Return the page. ``notes`` are sentences on how to read it. A seed makes a rehearsal too."""
     if not (isinstance(title, str) and title.strip()):
         raise ValueError(f"title must be some words, not {title!r}")
     # The mark is on every heading, so that no table can be cut out without it.
-    mark = MARK if guarantee.seeded else ""
+    mark = MARK if rehearsal or guarantee.seeded else ""
+    notice = banner() if guarantee.seeded else banner(reason=PRACTICE)
     shown = [place for place in places if place.tables]
     kinds = list(dict.fromkeys(place.kind for place in sorted(shown, key=_depth, reverse=True)))
     contents = [(f"find-{n}", f"Find your {kind}") for n, kind in enumerate(kinds)]
@@ -110,7 +116,7 @@ def card(
     things, _ = public_things(guarantee.public)
     body = fill(
         resource("dputil.core", "card.html"),
-        rehearsal=banner() if mark else None,
+        rehearsal=notice if mark else None,
         title=[mark, title],
         contents=[_link(id, words) for id, words in contents],
         finders=finders,

@@ -15,6 +15,9 @@ from numpy.typing import NDArray
 from dputil.core.spelling import distinct, spell, tidy
 
 _ROWS_NAMED = 5
+NO_VALUE = ("NA", "N/A", "#N/A", "NULL")
+"""How R, spreadsheets and databases write a missing value. pandas reads these as missing too."""
+_NO_NUMBER = {None, *map(spell, NO_VALUE)}
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 
 
@@ -150,7 +153,7 @@ def _number(value: Any) -> float | None:
         return value
     spelled = spell(value.replace(",", ".") if isinstance(value, str) else value)
     try:
-        return math.nan if spelled is None else float(spelled)  # type: ignore[arg-type]
+        return math.nan if spelled in _NO_NUMBER else float(spelled)  # type: ignore[arg-type]
     except (TypeError, ValueError, OverflowError):
         return None
 

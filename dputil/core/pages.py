@@ -14,6 +14,7 @@ from dputil.core.checks import check_choice
 
 MARK = "REHEARSAL: "
 """What opens the title of a rehearsal, so that no copy or printout passes for the real thing."""
+PRACTICE = "It was made for practice, and no real budget of these students has paid for it."
 _SEEDED = "The noise came from a seed. Anyone who knows or guesses it can remove the noise."
 _BANNER = (
     '<p role="note" style="margin: 0.5em 0; padding: 0.5em 0.75em; border: 4px solid #a61b1b; '

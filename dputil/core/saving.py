@@ -33,9 +33,11 @@ def save(result: Any, path: str | os.PathLike[str]) -> Path:
     return write_new(path, as_bytes(result))
 
 
-def as_bytes(result: Any) -> bytes:
-    """Return what a result's file holds."""
+def as_bytes(result: Any, notice: str = "") -> bytes:
+    """Return what a result's file holds, with any ``notice`` for a person who opens it."""
     stored: dict[str, Any] = {"format": KIND, "version": VERSION}
+    if notice:
+        stored["notice"] = notice
     if guarantee := getattr(result, "guarantee", None):
         stored["in words"] = str(guarantee)  # for a person who opens the file
     stored["result"] = Writer()(result)

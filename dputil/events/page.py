@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -45,6 +46,7 @@ def to_html(
     title: str = "Results",
     *,
     labels: Mapping[Any, str] | None = None,
+    rehearsal: bool = False,
 ) -> str:
     """Return one page, with a chart of each result and its margins. Save it as UTF-8.
 
@@ -63,6 +65,8 @@ def to_html(
         The page's heading.
     labels
         Words for some of the columns, as in ``{"sum_click": "clicks"}``.
+    rehearsal
+        Marks the page as a rehearsal even with no seed, as for a ledger that is for practice.
 
     Examples
     --------
@@ -79,7 +83,9 @@ def to_html(
     places: dict[tuple[str, str], Place] = {}
     for heading, frame in named.items():
         question = _question(frame, "results" if heading is None else f"the result {heading!r}")
-        guarantees.append(check_noisy(frame.guarantee))
+        own = check_noisy(frame.guarantee)
+        # Each result has caps of its own, and none of them holds for the whole page.
+        guarantees.append(replace(own, caps=f"in “{heading}”, " * (len(named) > 1) + own.caps))
         notes += [_FOUND] * question["found"]
         found, scale = _figures(frame.to_numpy(float), question)
         measure, columns = _measure(question, names), list(frame.index.names)
@@ -98,7 +104,8 @@ def to_html(
                 key = names.column(columns[0]), label.pop(0)
                 place = places.setdefault(key, Place(*key, within=everyone))
             place.add(head, Row(", ".join(label), figure))
-    return card(title, reduce(operator.add, guarantees), everyone, places.values(), notes)
+    guarantee = reduce(operator.add, guarantees)
+    return card(title, guarantee, everyone, places.values(), notes, rehearsal)
 
 
 def _question(frame: pd.DataFrame, what: str) -> dict[str, Any]:

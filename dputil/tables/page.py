@@ -42,6 +42,7 @@ def to_html(
     place: str | None = None,
     labels: Mapping[str, str] | None = None,
     decimals: int | None = None,
+    rehearsal: bool = False,
 ) -> str:
     """Return one page, on which a parent finds her school and prints it. Save it as UTF-8.
 
@@ -75,6 +76,8 @@ def to_html(
     decimals
         By default, counts and percentages have none. Ranges are rounded outward, so that they
         still cover. Each table states its own ``confidence``.
+    rehearsal
+        Marks the page as a rehearsal even with no seed, as for a ledger that is for practice.
 
     Examples
     --------
@@ -93,7 +96,7 @@ def to_html(
         if sections is not None:
             raise ValueError("sections already say what to show, so leave out shares")
         shares = layout.check_names(shares, "shares")
-    pages = _Pages(result, _places(layout, place), wording.Names(labels), decimals)
+    pages = _Pages(result, place_columns(layout, place), wording.Names(labels), decimals)
     layout.check_names(list(labels or ()), "labels")
     shown = list(
         planned(result, pages.columns, shares) if sections is None else chosen(result, sections)
@@ -103,10 +106,10 @@ def to_html(
     notes = [_WHOLE] * any(section.whole is not None for section in shown)
     notes += [_ROWS] * (result.plan.max_rows > 1)
     places = [place for level in pages.levels[1:] for place in level]
-    return card(title, guarantee, pages.levels[0][0], places, notes)
+    return card(title, guarantee, pages.levels[0][0], places, notes, rehearsal)
 
 
-def _places(layout: Layout, place: str | None) -> Names:
+def place_columns(layout: Layout, place: str | None = None) -> Names:
     """Return the columns in which a reader looks for her own results, the largest place first."""
     nested = tuple(layout.places) if len(layout.places) > 1 else ()
     if place is not None:

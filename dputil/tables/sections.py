@@ -95,6 +95,12 @@ def _keys(frame: pd.DataFrame, levels: list[Any]) -> list[tuple[Any, ...]]:
     return list(zip(*map(frame.index.get_level_values, levels), *numbers.T.tolist(), strict=True))
 
 
+def in_percent(names: Names, places: Names, shares: Sequence[str] | None) -> list[str]:
+    """Return the columns of a table of counts that are given as percentages. No place is one."""
+    traits = [name for name in names if name not in places]
+    return traits[-1:] if shares is None else [name for name in traits if name in shares]
+
+
 def planned(result: Release, places: Names, shares: Sequence[str] | None) -> Iterator[Section]:
     """Yield every planned table, for its own places and for those that hold them.
 
@@ -110,8 +116,7 @@ def planned(result: Release, places: Names, shares: Sequence[str] | None) -> Ite
         depth = max((places.index(name) + 1 for name in own if name in places), default=0)
         holders = [places[:outer][-1:] for outer in range(depth + 1)]
         numeric = [name for name in names if name in layout.bounds]
-        asked = list(traits[-1:]) if shares is None else [n for n in traits if n in shares]
-        for column in numeric or asked:
+        for column in numeric or in_percent(names, places, shares):
             groups = tuple(name for name in traits if name != column)
             wanted = [(*where, *by) for by in [(), groups] for where in holders]
             measures.setdefault(column, {}).update(dict.fromkeys(wanted))

@@ -18,7 +18,17 @@ import dputil
 import dputil.__main__
 from dputil.core import progress
 from dputil.survey import Survey
-from tests.command.conftest import RELEASE, files, ok, refused, save, write_plan
+from tests.command.conftest import (
+    LOG_PLAN,
+    PLAN,
+    RELEASE,
+    files,
+    ok,
+    refused,
+    save,
+    students,
+    write_plan,
+)
 
 ROOT = Path(__file__).parents[2]
 
@@ -65,10 +75,86 @@ def test_a_plans_words_stay_text_and_choose_no_path():
     assert "one row" in methods  # The plan names no identifiers.
 
 
-def test_a_rehearsal_ledger_marks_every_page():
+@pytest.mark.parametrize("plan", [PLAN, LOG_PLAN])
+def test_no_part_of_a_rehearsal_can_be_copied_without_its_mark(plan):
+    write_plan(plan)
     ok("ledger start practice.json --epsilon 1 --rehearsal")
-    ok(RELEASE.replace("cohort", "practice"))
-    assert all(b"REHEARSAL" in files()[n] for n in ("index.html", "methods.md", "statement.html"))
+    for _ in range(2):  # The second run writes from the ledger.
+        assert "REHEARSAL" in ok(RELEASE.replace("cohort", "practice"))
+        assert all(b"REHEARSAL" in name.encode() + text for name, text in files().items())
+    page = BeautifulSoup(files()["index.html"], "html.parser")
+    headings = page.select("title, h1, h2[id^=table], .place h2, .place h3")
+    assert len(headings) > 4 and all(h.text.count("REHEARSAL") == 1 for h in headings)
+    assert "practice" in page.select_one("[role=note]").text
+    assert files()["methods.md"].splitlines()[-1].startswith(b"REHEARSAL")
+    dputil.load("2027/release.json")
+    assert "11 open questions" in ok(RELEASE.replace("2027", "real"))
+    assert not any(b"REHEARSAL" in name.encode() + text for name, text in files("real").items())
+
+
+def test_a_retitled_section_leaves_no_old_file():
+    write_plan(LOG_PLAN)
+    ok(RELEASE)
+    before = files()
+    write_plan(LOG_PLAN, ("[[counts]]", '[[counts]]\ntitle = "Visitors"'))
+    ok(RELEASE)
+    assert set(files()) ^ set(before) == {"visitors.csv", "counts-of-students-by-school.csv"}
+    assert files()["visitors.csv"] == before["counts-of-students-by-school.csv"]
+
+
+def test_a_rerun_stops_at_records_in_the_folder_and_leaves_them():
+    ok(RELEASE)
+    save(students(), "2027/copy.csv")
+    before = files()
+    assert "published with it: copy.csv" in refused(RELEASE)
+    assert files() == before
+
+
+@pytest.mark.parametrize(
+    "shares, wanted", [("", {"sex"}), ('shares = ["proficient"]', {"proficient"})]
+)
+def test_the_page_and_the_files_give_the_same_percentages(shares, wanted):
+    old = '[["school", "proficient"], ["sex", "score"]]'
+    write_plan(PLAN, (old, f'[["proficient", "sex", "school"]]\n{shares}'))
+    ok(RELEASE)
+    columns = pd.read_csv("2027/proficient-sex-school.csv").filter(like="percent")
+    page = BeautifulSoup(files()["index.html"], "html.parser")
+    assert {name.split()[2] for name in columns} == wanted
+    assert {h.text.lower() for h in page.select("h2[id^=table]")} == {*wanted, "number of students"}
+
+
+def test_each_cap_is_stated_with_the_section_for_which_it_holds():
+    write_plan(LOG_PLAN)
+    ok(RELEASE)
+    for name in ("index.html", "methods.md", "statement.html"):
+        caps = re.findall(
+            r"(\w+) of \w+ by school”?, each student counts in at most (\d)",
+            files()[name].decode().lower(),
+        )
+        assert caps == [("counts", "1"), ("sums", "2"), ("means", "1")]
+
+
+def test_the_methods_name_each_table_and_say_when_rows_are_counted():
+    write_plan(PLAN, ("epsilon", "max_rows = 2\nepsilon"))
+    ok(RELEASE)
+    methods = files()["methods.md"].decode()
+    assert "counts by school and proficient; the mean of score by sex." in methods
+    assert "count rows, and not students" in methods
+
+
+@pytest.mark.parametrize(
+    "plan, edits, message",
+    [
+        (PLAN, [('"id"', '"school"')], "student: must be the column of identifiers"),
+        (LOG_PLAN, [('by = ["school"]', 'by = ["id"]')], "student: must be the column of"),
+        (LOG_PLAN, [("epsilon", "delta = 0.05\nepsilon")], "delta: must be at most 0.001"),
+        (PLAN, [("epsilon", 'shares = ["school"]\nepsilon')], "shares: must name some of"),
+    ],
+    ids=["listed unit", "found unit", "delta", "shares"],
+)
+def test_a_plan_that_would_mislead_is_refused(plan, edits, message):
+    write_plan(plan, *edits)
+    assert message in refused("preview plan.toml")
 
 
 def test_a_ledger_is_started_once_and_shows_what_was_spent():
@@ -82,11 +168,10 @@ def test_a_ledger_is_started_once_and_shows_what_was_spent():
 @pytest.mark.parametrize("option, records", [("", "students.csv"), ("--log", "log.csv")])
 def test_the_example_can_be_released_and_replaces_nothing(option, records):
     assert "exists already" in refused(f"new . {option}")
-    ok(f"new demo {option}")
-    ok("preview demo/plan.toml")
-    ok(f"check demo/plan.toml demo/{records}")
-    ok(f"release demo/plan.toml demo/{records} --ledger cohort.json --output site")
-    assert "invented" in Path("site/index.html").read_text("utf-8")
+    for line in re.findall(r"(?m)^  dputil (.+)", ok(f"new 'a demo' {option}")):
+        ok(line)
+    assert Path("a demo", records).exists()
+    assert "invented" in Path("a demo/trial/index.html").read_text("utf-8")
 
 
 def test_the_readmes_lines_run(monkeypatch):

@@ -163,3 +163,20 @@ def test_an_option_that_would_be_ignored_is_refused():
 def test_a_misplaced_address_does_not_show_its_password(line):
     ran = run(line)
     assert ran.status and ran.err and "hunter2" not in ran.out + ran.err
+
+
+@pytest.mark.parametrize("option", ["", pytest.param("--engine duckdb", marks=pytest.mark.slow)])
+def test_na_is_a_blank_among_numbers_and_identifiers(option):
+    write_plan(PLAN, ("epsilon", 'unlisted = "drop"\nepsilon'))
+
+    def check(*words):
+        scores = [[*row[:-1], word] for row, word in zip(ROWS, words, strict=False)]
+        save([HEADER, *scores, [words[0], *ROWS[4][1:]], *ROWS[5:]])
+        return ok(f"{CHECK} {option}")
+
+    found = check("NA", "N/A", "#N/A", "NULL")
+    assert "Of 120 rows, 119 can be used" in found and found == check("", "", "", "")
+
+
+def test_a_folder_with_no_parquet_file_is_named_as_the_cause():
+    assert "has no file whose name ends in .parquet" in refused("check plan.toml .")
