@@ -22,6 +22,7 @@ CLEAR = 2.5  # A level needs this many standard deviations of noise in students 
 _NOISE_DEGREES = 12  # Student's t with these degrees has about the tails of Laplace noise.
 _FIRMNESS = (0.1, 0.4, 1.6, 6.4)  # In standard deviations of the noise in the curvature.
 _MOST_DOUBT = 0.75  # Doubt about the curvature may double an interval. Past that, we give none.
+_FAR = 10  # Standard errors from the fit, at which we ask whether the noise could hide the move.
 _BATCH = 50_000
 
 
@@ -166,6 +167,11 @@ class Table:
         unsure = self._noise(influence**2 * p * (1 - p), 2) / sampling**2 + misfit**2
         doubt = multiple**2 * unsure
         doubt[(doubt > _MOST_DOUBT) | (misfit >= 1)] = np.nan
+        # Where predictors separate the outcomes, the gradient levels off and the true fit is
+        # infinite. So a long move either way must change the gradient by more than noise could.
+        for move in np.outer([-_FAR, _FAR], np.sqrt(variance) / sampling):
+            change = students @ (influence * (expit((x @ theta)[:, None] + influence * move) - p))
+            doubt[change * np.sign(move) <= CLEAR * np.sqrt(noise)] = np.nan
         return contrasts @ theta, multiple * np.sqrt(variance / (1 - doubt))
 
     def _misfit(self, theta: np.ndarray) -> float:

@@ -61,7 +61,7 @@ class Answers:
         easy = right > mixed.sum() / 2
         fewer = np.where(easy, mixed.sum() - right, right)
         blur = math.sqrt(self.lead_noise + self.score_noise * shares @ shares)
-        known = fewer > _CLEAR * blur + 1e-6
+        known = (fewer > _CLEAR * blur + 1e-6) & self._linked()
         if known.sum() < 2:
             return found
         # An item that is lost still shapes the scores, so it stays, at a total that is possible.
@@ -95,6 +95,20 @@ class Answers:
         ends = np.column_stack([estimate, estimate - down, estimate + up])
         found[known] = np.where(margin[:, None] < _WIDEST, ends, _NOTHING)
         return found
+
+    def _linked(self) -> np.ndarray:
+        """Mark the largest set of items that the answers put on one scale.
+
+        The gap between the j easiest items and the rest is finite only if some students miss one of
+        the first and have one of the rest right. That must be clear of the noise, for every j.
+        """
+        k, order = len(self.leads), np.argsort(-self.leads)
+        j, points = np.arange(1, k), np.arange(k + 1)
+        most = np.minimum(j[:, None], points) - j[:, None] * points / k  # One student's lead.
+        slack = most @ self.scores - self.leads[order].cumsum()[:-1]
+        noise = self.lead_noise * j * (k - j) / k + self.score_noise * (most**2).sum(axis=1)
+        sets = np.r_[0, np.cumsum(slack <= _CLEAR * np.sqrt(noise) + 1e-6)]
+        return (sets == np.bincount(sets).argmax())[np.argsort(order)]
 
     def alpha(self, confidence: float) -> tuple[float, float, float]:
         """Return (estimate, low, high) for Cronbach's α, which is k/(k − 1) × (1 − parts/whole).

@@ -49,7 +49,8 @@ class Items(Private):
     ----------
     difficulties : DataFrame
         Each item's ``estimate``, ``low`` and ``high``, in logits. Higher is harder. An item that
-        nearly everyone has right, or wrong, gets NaN, −∞ and ∞. The *others* average zero.
+        nearly everyone has right, or wrong, gets NaN, −∞ and ∞, and so does one that is too far
+        from most items to be compared with them. The *others* average zero.
     alpha : Interval
         Cronbach's α for the score. Where nothing is known, it is NaN, from −∞ to 1.
     scores : Series

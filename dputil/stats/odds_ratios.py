@@ -118,7 +118,8 @@ def logistic(
 
     A level with too few students of either outcome to stand out from the noise gets no estimate,
     and its students are left out of the fit. A number whose spread is lost in the noise can hide
-    every estimate, since the others can't be adjusted for it.
+    every estimate, since the others can't be adjusted for it. Predictors that separate the two
+    outcomes, or do so within the noise, get no estimate either.
 
     Parameters
     ----------
@@ -152,6 +153,8 @@ def logistic(
     """
     epsilon, confidence = check_epsilon(epsilon), check_probability(confidence, "confidence")
     bounds, categories = split_schema(columns)
+    if not isinstance(outcome, str):
+        raise ValueError("outcome must be the name of one column")
     if len(categories.get(outcome, [])) != 2:
         raise ValueError(f"columns must list the outcome's two values, as in {outcome!r}: [0, 1]")
     if all(isinstance(value, Real) for value in categories[outcome]):

@@ -170,8 +170,8 @@ def _check_values(column: str, categories: dict[str, list[Any]]) -> np.ndarray:
     """Put a column's listed values in rising order, and return them."""
     values = categories[column]
     check_limit(len(values), MAX_BINS, f"values of {column!r}", "give its bounds instead")
-    if not all(isinstance(value, Real) and math.isfinite(value) for value in values):
-        raise ValueError(f"{column!r} needs bounds, as in (0, 100), or a list of numbers")
+    if len(values) < 2 or not all(isinstance(v, Real) and math.isfinite(v) for v in values):
+        raise ValueError(f"{column!r} needs bounds, as in (0, 100), or two listed numbers or more")
     values.sort()
     return np.array(values, dtype=float)
 

@@ -21,14 +21,15 @@ from scipy.optimize import isotonic_regression
 
 from dputil.core.checks import check_epsilon, check_limit, check_probability, shown
 from dputil.core.guarantee import Guarantee
-from dputil.core.intake import Rules, Unlisted, admit
+from dputil.core.inputs import check_frame, column_of, stop_at
+from dputil.core.intake import Reader, Records, Rules, Unlisted
 from dputil.core.interval import around, geometric_variance, standard_errors
 from dputil.core.ledger import Ledger
 from dputil.core.noise import add_geometric, check_noise
 from dputil.core.randomness import Seed, generator
 from dputil.core.results import attach
 from dputil.core.schema import Schema, check_cells, check_domains, split_schema
-from dputil.core.spelling import spell
+from dputil.core.spelling import distinct, spell
 from dputil.stats._groups import CLEAR_OF_ZERO, By, Groups, used_columns
 
 MAX_PERIODS, MAX_CELLS, MAX_CONFIDENCE = 1_000, 20_000, 0.99
@@ -81,7 +82,8 @@ def survival(
         The chance that a group's band holds its whole curve, at most 0.99.
     student, unlisted, max_rows
         The rules of :mod:`the intake <dputil.core.intake>`. With ``max_rows``, the curve is of
-        rows, and the band allows for a student's rows being all alike.
+        rows, and the band allows for a student's rows being all alike. ``unlisted="drop"`` keeps
+        a student whose number or date is after the last period, as one who stayed to the end.
     rng : int or numpy.random.Generator, optional
         Leave it out for a real release.
     ledger : Ledger, optional
@@ -112,7 +114,7 @@ def survival(
     shape = (groups.count, len(periods), 2)
     check_cells(shape, MAX_CELLS)
     source, rules = generator(rng), Rules(student, unlisted, max_rows=max_rows)
-    records = admit(frame, {}, categories, rules, source, missing="stop")
+    records = _read(frame, time, event, categories, rules, source)
     k = records.max_rows
     check_noise(epsilon, k)
     own = Guarantee(epsilon, seeded=rng is not None, public="the periods and the categories")
@@ -133,6 +135,50 @@ def _check_periods(name: str, listed: list[Any]) -> pd.Index:
     if not (words or spelled.is_monotonic_increasing):
         raise ValueError(f"columns[{name!r}] must list the periods from first to last")
     return pd.Index(listed, name=name)
+
+
+def _read(
+    frame: pd.DataFrame,
+    time: str,
+    event: str,
+    categories: dict[str, list[Any]],
+    rules: Rules,
+    rng: np.random.Generator,
+) -> Records:
+    """Admit the rows, each by itself, but don't drop a student for staying past the last period."""
+    reader, listed = Reader(len(check_frame(frame)), rules), categories[time]
+    owners, column, what = (
+        reader.identify(frame, "frame"),
+        column_of(frame, time),
+        f"column {time!r}",
+    )
+    periods = Reader(len(frame), Rules(unlisted="drop")).codes(column, listed, what)
+    if rules.unlisted == "stop":
+        advice = (
+            "Give a student who was still there after the last listed period that period, and mark "
+            "her as not having left. unlisted='drop' does so for a later number or date, but it "
+            "leaves out any other such row, and a curve without its stayers falls too fast"
+        )
+        stop_at(periods < 0, what, "a value that is missing or not in the public list", advice)
+    read = {
+        name: reader.codes(column_of(frame, name), values, f"column {name!r}", "stop")
+        for name, values in categories.items()
+        if name != time
+    }
+    rows, written = distinct(column)
+    later = np.array([_is_later(value, listed[-1]) for value in written], dtype=bool)[rows]
+    later &= periods < 0
+    periods[later], read[event][later] = len(listed) - 1, 1 - _leaving(event, categories[event])
+    reader.unlisted(periods < 0, what)
+    return reader.records(read | {time: periods}, owners, [], rng)
+
+
+def _is_later(value: Any, last: Any) -> bool:
+    value, last = spell(value), spell(last)
+    try:
+        return not isinstance(last, str) and bool(value > last)
+    except TypeError:  # A word or a missing value has no place among numbers or dates.
+        return False
 
 
 def _leaving(name: str, listed: list[Any]) -> int:

@@ -161,3 +161,13 @@ def test_the_intervals_cover():
     covered = (fits[..., 1] < truth) & (truth < fits[..., 2])
     assert np.isfinite(fits).all()
     assert 0.93 <= covered[:, :-1].mean() < 0.98 and covered[:, -1].mean() >= 0.93
+
+
+@pytest.mark.parametrize("epsilon", [1.0, math.inf])
+def test_items_that_no_answers_link_are_not_put_on_one_scale(epsilon):
+    """Nobody misses one of the first three and has one of the last two, so that gap is infinite."""
+    rows = [[1, 0, 0, 0, 0], [0, 1, 1, 0, 0], [1, 1, 1, 1, 0], [1, 1, 1, 0, 1]]
+    frame, rng = pd.DataFrame(rows * 500), np.random.default_rng(0)
+    fits = [stats.items(frame, range(5), epsilon, rng=rng).difficulties for _ in range(20)]
+    estimates = np.array([fit["estimate"] for fit in fits])
+    assert np.isnan(estimates[:, 3:]).all() and not (abs(estimates[:, :3]) > 0.3).any()

@@ -85,6 +85,21 @@ def test_what_the_data_cannot_tell_gets_no_number():
     assert loose.coefficients.estimate.isna().all()
 
 
+@pytest.mark.parametrize("columns", [{"a": (0, 1), "b": (0, 1)}, {"a": [0, 1], "b": [0, 1]}])
+@pytest.mark.slow
+def test_noise_does_not_turn_separation_into_a_finite_interval(columns):
+    rng = np.random.default_rng(0)
+    a, b = rng.integers(0, 2, (2, 2_000))
+    frame = pd.DataFrame({"a": a, "b": b, "left": rng.random(2_000) < (a + b) / 2})
+    fits = [stats.logistic(frame, "left", {"left": [0, 1]} | columns, rng=rng) for _ in range(100)]
+    assert np.mean([fit.coefficients["high"].iloc[1] == np.inf for fit in fits]) >= 0.93
+
+
+def test_a_list_of_outcomes_is_refused():
+    with pytest.raises(ValueError, match="name of one column"):
+        stats.logistic(FRAME, ["left"], LISTS)
+
+
 def test_a_students_rows_count_as_one_student():
     twice = pd.concat([FRAME, FRAME]).rename_axis("id").reset_index()
     np.testing.assert_allclose(exact(twice, MIXED, student="id", max_rows=2), exact(FRAME, MIXED))

@@ -205,3 +205,8 @@ def test_a_mistake_costs_nothing(tmp_path, change, words):
     with pytest.raises(ValueError, match=words):
         stats.quantiles(pupils(), "score", **({"columns": SCORE} | change), ledger=ledger)
     assert ledger.spent.epsilon == 0
+
+
+def test_one_listed_value_is_refused_in_plain_words():
+    with pytest.raises(ValueError, match="two listed numbers or more"):
+        stats.quantiles(pupils(), "score", {"score": [100]})

@@ -170,3 +170,22 @@ def test_a_mistake_costs_nothing(tmp_path, change, words):
     with pytest.raises(ValueError, match=words):
         curve(**({"frame": course(200)} | change), ledger=ledger)
     assert ledger.spent.epsilon == 0
+
+
+@pytest.mark.parametrize("dated", [False, True])
+def test_those_who_stayed_past_the_last_period_are_not_dropped(dated):
+    frame, weeks = course(500), list(pd.date_range("2026-01-05", periods=12, freq="7D"))
+    whole, listed = curve(frame, math.inf), weeks[:5] if dated else range(5)
+    if dated:
+        frame["week"] = [weeks[week] for week in frame["week"]]
+    with pytest.raises(ValueError, match="still there after the last listed period"):
+        curve(frame, columns=COLUMNS | {"week": listed})
+    short = curve(frame, math.inf, COLUMNS | {"week": listed}, unlisted="drop")
+    np.testing.assert_allclose(short["estimate"], whole["estimate"][:5])
+
+
+def test_an_empty_row_can_be_dropped():
+    padded = course(200).reindex(range(203))
+    np.testing.assert_array_equal(
+        curve(padded, math.inf, unlisted="drop"), curve(course(200), math.inf)
+    )
