@@ -74,7 +74,8 @@ from scipy.optimize import isotonic_regression
 #
 # A **retention curve** shows the share of students who are still there after each week. Statisticians
 # call it a survival curve. It would be easy to draw if we followed everyone to the end, but records
-# often stop early. Ben began a week after the others, so today we know only about his first two weeks.
+# often stop early. We count each student's weeks from her own start. In a class of five, Ben began a
+# week after the others, so today we know only about his first two weeks.
 #
 # > **Definition: censoring.** A student's record ends while she is still there. We know that she
 # > stayed that long, but not what she did afterward.
@@ -140,7 +141,7 @@ print(kaplan_meier(five).round(2))
 # ## Where the noise goes
 #
 # An exact curve can expose a student. If a classmate knows that Owen went silent in week 2, and the
-# curve of their small group drops by one student in that week, he has learned why.
+# curve of their small group drops by one student in that week, he has learned that Owen withdrew.
 #
 # The privacy unit is one student, who has one record, and neighbors add or remove her. The list of
 # weeks is public. The obvious plan is to add noise to the number who remain after each week. But a
@@ -299,9 +300,9 @@ with claims():
 # %% [markdown]
 # The obvious plan is useless, and the table is far better. The two repairs have about the same RMSE,
 # but clamping has a bias of about 5 points. It keeps the noise that adds leavers and cuts off the
-# noise that removes them, so every quiet week pulls the curve down a little more.
+# noise that removes them, so every week with few leavers pulls the curve down a little more.
 #
-# That bias matters when we compare groups. A smaller group has more quiet weeks, and each false
+# That bias matters when we compare groups. A smaller group has more such weeks, and each false
 # leaver is a larger share of it. **Clamping can make a small group seem to leave faster than a large
 # one, even when they are alike.** We therefore keep the negative counts, and repair the curve.
 
@@ -339,7 +340,9 @@ misses = abs(curves - kaplan_meier(everyone))
 # %% [markdown]
 # We could give each week a margin that 95% of the studies stay within. But a reader looks at all 30
 # weeks, and a curve then has 30 chances to stray. For a **confidence band**, which should hold the
-# whole curve at once, we find each study's worst week, and stretch the margins until 95% of those fit.
+# whole curve at once, we divide each miss by its week's margin, and keep each study's largest ratio.
+# A study with 1.2 would fit if all the margins were 1.2 times as wide. We stretch them until 95% of
+# the studies fit.
 
 # %%
 margins = np.quantile(misses, 0.95, axis=0)
@@ -361,7 +364,7 @@ with claims():
 
 # %% [markdown]
 # Thirty margins of 95% hold only about three curves in four, and the band must be about 40%
-# wider. Most of its width is sampling error, which a study without privacy would have too.
+# wider.
 #
 # We could compare with the truth only because these records are public. A real release simulates
 # from its own noisy table, which is post-processing again.
@@ -511,8 +514,8 @@ with claims():
         assert widths[["disability", "below A level"]].max() < 1.1
 
 # %% [markdown]
-# **Figure 27.4.** The release of median error among 21, at ε = 0.5, with 95% intervals. The four
-# levels of education are compared with an A level, the British qualification for entering a
+# **Figure 27.4.** A typical release at ε = 0.5, with 95% intervals: of 21 releases, it has the median
+# error. The four levels of education are compared with an A level, the British qualification for entering a
 # university.
 #
 # Among students with the same education, a disability multiplies the odds of leaving by about 1.5.

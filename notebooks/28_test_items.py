@@ -153,9 +153,13 @@ print("Counts:", counts)
 # have only the second, the second is harder by $\ln(60/20) = 1.1$ logits. Students with both right,
 # or both wrong, say nothing about which is harder.
 #
-# The same holds with more items. Among the rows with one score, a row's chance is proportional to
-# $e^{-\text{sum}}$, where the sum is over the difficulties of the items that it has right. Five items
-# allow only 32 different rows, so we can list them all, and share out the students of each score.
+# The same holds with more items. Give each item the weight $e^{-\text{difficulty}}$, and give a row the
+# product of the weights of its right items. Students with the same score are then shared among the
+# rows in proportion to those weights. If three items have the weights 3, 2 and 1, a score of 2 comes
+# from the rows 110, 101 and 011, with the weights 6, 3 and 2. Of 11 students with that score, we
+# expect 6 + 3 = 9 to have the first item right.
+#
+# Five items allow only 32 different rows, so we can list them all, and do this for every score.
 
 
 # %%
@@ -169,8 +173,8 @@ def expected_totals(difficulties, counts):
 
 # %% [markdown]
 # Now we look for the difficulties that explain the real totals. If the model expects too many right
-# answers to an item, we make that item a little harder, and try again. Only the gaps between items
-# can be found in this way, so we keep their average at zero.
+# answers to an item, we make that item a little harder, and try again. The 4 in the code only sets
+# the size of that step. Only the gaps between items can be found in this way, so we keep their average at zero.
 
 
 # %%
@@ -335,8 +339,9 @@ with claims():
 # between most items, and it is largest for the easiest one.
 #
 # Only 76 students had item 1 wrong, and its difficulty rests on them. An error of 10 is a large part
-# of 76, so **a difficulty is only as accurate as the count of its rarer answer**. If only five students had missed it,
-# the noise could push its total above the number of students, and no difficulty would explain that.
+# of 76, so **a difficulty is only as accurate as the count of its rarer answer**. If only five
+# students had missed it, the noise could push its total above the number of students, and no
+# difficulty would explain that.
 #
 # ## Would a longer test be better?
 #
@@ -469,8 +474,9 @@ with claims():
 #
 # </details>
 #
-# **2. Lab: half the noise.** Of the totals, `rasch` needs only each item's *lead*: its total minus the average
-# total. Subtract from each student's row the mean of her own marks, and the columns add up to the
+# **2. Lab: half the noise.** The counts already tell us the average of the totals, so we need to
+# release only each item's *lead*: its total minus that average.
+# Subtract from each student's row the mean of her own marks, and the columns add up to the
 # leads. Find the sensitivity for an even $k$, and release the leads with the whole of `epsilon`.
 
 
