@@ -12,7 +12,14 @@ import numpy as np
 import pandas as pd
 from diffprivlib.models import LinearRegression
 
-from benchmarks.regression.populations import PLANTED, POPULATIONS, STAR, planted, star_pupils
+from benchmarks.regression.populations import (
+    PLANTED,
+    POPULATIONS,
+    STAR,
+    planted,
+    real_studies,
+    star_pupils,
+)
 from dputil import datasets, stats
 
 Rows = Iterator[list[str]]
@@ -211,6 +218,32 @@ def outliers(trials: int, rng: np.random.Generator) -> Rows:
         yield row
 
 
+def studies(trials: int, rng: np.random.Generator) -> Rows:
+    """Real studies at ε = 1, with their students, schools or pupils resampled"""
+    yield ["study", "lowest coverage, %", "infinite, %", "each slope's width ÷ least squares"]
+    for name, (frame, columns, options) in real_studies().items():
+        outcome, cluster = next(iter(columns)), options.get("school", options.get("student"))
+        exact = regression(frame, outcome, columns, math.inf, **options).coefficients
+        units = frame[cluster] if cluster else np.arange(len(frame))
+        groups, tables = list(frame.groupby(units).indices.values()), []
+        for _ in range(trials):
+            drawn = [groups[i] for i in rng.integers(len(groups), size=len(groups))]
+            study = frame.iloc[np.concatenate(drawn)]
+            if cluster:
+                labels = columns.get(cluster, range(len(groups)))
+                study = study.assign(**{cluster: np.repeat(labels, list(map(len, drawn)))})
+            tables.append(regression(study, outcome, columns, rng=rng, **options).coefficients)
+        ratios = (widths(tables) / widths([exact]).iloc[0]).drop(
+            columns="Intercept", errors="ignore"
+        )
+        each = ", ".join(f"{slope} {ratio:.1f}" for slope, ratio in ratios.median().items())
+        lowest, infinite = (
+            covered(tables, exact["estimate"]).min(),
+            np.isinf(ratios).mean(axis=None),
+        )
+        yield [name, f"{lowest:.1f}", f"{100 * infinite:.0f}", each.replace(" inf", " ∞")]
+
+
 TABLES = [
     (students, 500),
     (unclipped, 500),
@@ -219,6 +252,7 @@ TABLES = [
     (independence, 6000),
     (reliability, 300),
     (outliers, 300),
+    (studies, 300),
 ]
 
 if __name__ == "__main__":

@@ -39,6 +39,28 @@ def add_geometric(
     return np.asarray(table + noise, dtype=float)
 
 
+def add_cube(
+    counts: ArrayLike, epsilon: float, rng: np.random.Generator, sensitivity: int = 1
+) -> NDArray[np.float64]:
+    """Return d whole-number counts, moved to a random point of a cube whose size is random too.
+
+    This is ε-private if one student changes *each* count by at most ``sensitivity``. For large d,
+    its variance is a sixth of that of geometric noise with d times the sensitivity.
+
+    Proof. Let q = exp(-ε / sensitivity). The cube reaches r + d each way, where r is the sum of
+    d + 1 geometric numbers, with a chance proportional to q^r (r + 1)(r + 2)...(r + d). It has
+    (2r + 2d + 1)^d points. Each (r + i)/(2r + 2d + 1) grows with r, so a point's chance under
+    r + 1 is at least q times that under r. A point's whole chance is the sum over the cubes that
+    hold it. So that falls by at most the factor q when its largest coordinate grows by 1, and one
+    student changes the largest coordinate by at most ``sensitivity``.
+    """
+    table = np.asarray(counts)
+    check_noise(epsilon, sensitivity)
+    r = int(np.floor(rng.exponential(sensitivity / epsilon, table.size + 1)).sum())
+    noise = rng.integers(-r - table.size, r + table.size, table.shape, endpoint=True)
+    return np.asarray(table + noise, dtype=float)
+
+
 def geometric_noise(shape: tuple[int, ...], epsilon: float, rng: np.random.Generator) -> NDArray:
     """Draw the noise for sensitivity 1. It has the distribution of diffprivlib's ``Geometric``."""
     check_noise(epsilon)

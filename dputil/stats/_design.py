@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from dputil.core.checks import check_limit
-from dputil.core.intake import Records, Rules, admit
+from dputil.core.intake import Reader, Records, Rules, admit
 from dputil.core.schema import Schema, split_schema
 
 MAX_COEFFICIENTS = 100
@@ -35,6 +35,26 @@ class Design:
     y_bounds: tuple[float, float]
     listed_schools: int
     max_rows: int  # Of one student.
+    owners: np.ndarray | None = None  # Each row's student, where her rows are one cluster.
+
+    @property
+    def blocks(self) -> int:
+        """The number of the frame's columns among the predictors, and one for the intercept."""
+        return len(set(self.sources)) + 1
+
+    @property
+    def rows_together(self) -> int:
+        """The most rows of one student that are added up before their spread is measured."""
+        return 1 if self.owners is None else self.max_rows
+
+    @property
+    def rows_apart(self) -> int:
+        """The most clusters that one student can be in. Her rows in them may be all alike."""
+        return self.max_rows // self.rows_together
+
+    def rows(self) -> np.ndarray:
+        """Return each record as a 1, its predictors and its outcome."""
+        return np.column_stack([np.ones(len(self.y)), self.x, self.y])
 
 
 def read_design(
@@ -78,6 +98,9 @@ def read_design(
             return records[name][:, None] == np.arange(1, len(categories[name]))
         return (records[name][:, None] - bounds[name][0]) / (bounds[name][1] - bounds[name][0])
 
+    owners = None
+    if school is None and records.max_rows > 1:
+        owners = pd.factorize(Reader(len(frame), rules).owners(frame, "frame")[0][records.rows])[0]
     y = records[outcome] if worth is None else worth[records[outcome]]
     lowers, uppers = np.array([bounds.get(name, (0.0, 1.0)) for name in sources]).reshape(-1, 2).T
     design = Design(
@@ -92,6 +115,7 @@ def read_design(
         y_bounds=y_bounds,
         listed_schools=0 if school is None else len(categories[school]),
         max_rows=records.max_rows,
+        owners=owners,
     )
     return design, records
 

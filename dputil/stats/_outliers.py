@@ -17,13 +17,21 @@ from __future__ import annotations
 import numpy as np
 
 
-def with_marks(terms: np.ndarray, pulls: np.ndarray, most: np.ndarray, limit: float) -> np.ndarray:
+def with_marks(
+    terms: np.ndarray,
+    pulls: np.ndarray,
+    most: np.ndarray,
+    limit: float,
+    lost: np.ndarray | float = 0,
+) -> np.ndarray:
     """Return the part of each student's terms that she gives, and then her mark times the limit.
 
-    ``most`` is the largest part that she may give, from 0 to 1.
+    ``most`` is the largest part that she may give, from 0 to 1. ``lost`` is the pull of what a
+    weight has already taken from her terms.
     """
     sizes, given = np.abs(terms).sum(axis=1) / limit, np.ones(len(terms))
-    # This part solves: given × size + (1 − given) × pull = 1.
-    np.divide(1 - pulls, sizes - pulls, out=given, where=sizes > 1)
-    given = np.minimum(given, most)
-    return np.column_stack([terms * given[:, None], (1 - given) * pulls * limit])
+    # This part solves: given × size + (1 − given) × pull + lost = 1.
+    too_large = (sizes + lost > 1) & (sizes > pulls)
+    np.divide(1 - lost - pulls, sizes - pulls, out=given, where=too_large)
+    given = given.clip(0, most)
+    return np.column_stack([terms * given[:, None], ((1 - given) * pulls + lost) * limit])

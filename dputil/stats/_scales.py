@@ -14,6 +14,7 @@ from dputil.core.selection import choose_each
 from dputil.stats._ranges import count_outside, sliding
 
 _HALVINGS = 9
+_PUSH = 6  # The most that halving a range adds to its log weight.
 _HEAD_START = 4.0  # The log of the extra weight of the outcomes that keep the bounds.
 _DEVIATIONS = 2.5  # A chosen range reaches about this many standard deviations each way.
 
@@ -43,7 +44,7 @@ def scale_weights(values: np.ndarray, students: float, epsilon: float) -> np.nda
     half = 0.5 / 2**halvings + 1e-12
     between = np.count_nonzero((values > 0) & (values < 1))
     outside = np.append(count_outside(values, centers - half, centers + half), between)
-    push = np.clip(students * epsilon / 30, 3, 6)
+    push = np.clip(students * epsilon / 30, _PUSH / 2, _PUSH)
     public = push * halvings + _HEAD_START * (halvings == _HALVINGS)
     return np.append(public, public[-1] + 2 * _HEAD_START) - epsilon * outside
 
@@ -62,12 +63,9 @@ def choose_scale(
 
 
 def limit_weights(
-    sizes: np.ndarray, most: float, students: float, epsilon: float, push: float = 6
+    sizes: np.ndarray, most: float, students: float, epsilon: float, push: float = _PUSH
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the candidate limits up to ``most``, and the logs of their weights.
-
-    ``push`` is the most that halving a limit adds to its log weight.
-    """
+    """Return the candidate limits up to ``most``, and the logs of their weights."""
     halvings = np.arange(0, 14.01, 0.125)
     limits = most / 2**halvings
     # A size passes ``most`` only by rounding, which in a matrix product depends on the row's place.
@@ -84,7 +82,7 @@ def choose_limit(
     students: float,
     epsilon: float,
     rng: np.random.Generator,
-    push: float = 6,
+    push: float = _PUSH,
 ) -> float:
     """Choose a limit that few of the ``sizes`` pass."""
     limits, weights = limit_weights(sizes, most, students, epsilon, push)

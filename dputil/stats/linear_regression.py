@@ -4,19 +4,21 @@ The schema is public. The number of students, each school's size and which value
 not. The fit makes these passes over the students:
 
 1. count them;
-2. choose a center and a scale for each numeric column, and release their rough correlations;
-3. choose a limit on the size of a student's predictors;
-4. release X'X, and then a rough X'y, which give a first line;
-5. choose a limit on a student's residual from that line, times her predictors;
+2. center and scale the columns, and take out their rough correlations (``_columns``);
+3. choose a limit on the size of a student's predictors, and release X'X (``_passes``);
+4. take two rough steps toward the line;
+5. choose a limit on a student's residual from that line, times her predictors (``_correction``);
 6. release the sums of those clipped terms, which correct the line, and a bound on what was clipped;
 7. release their spread, between students or between schools, for the sampling error.
 
-A small study skips some, and a fit that clips nobody skips 3 and 5. Each choice is an exponential
-mechanism, proved in ``_ranges``. Each release adds whole-number noise to bounded sums, proved in
-``_sums``. Whatever a pass needs beyond the schema, its own share of ε included, comes from the
-results of earlier passes. So a list of results fixes every share, and its privacy loss is at most
-their sum. That sum is ε on every path, so the whole is ε-private for one row. With ``max_rows=k``
-the sum is ε/k, and group privacy gives ε for a student's k rows. The intervals are post-processing.
+A small study skips 2 and 4. School effects need only 1, X'X with X'y, and 6 with 7
+(``_school_effects``). Each choice is an exponential mechanism, proved in ``_ranges``. Each release
+adds whole-number noise to bounded sums, proved in ``_sums``. Whatever a pass needs beyond the
+schema, its own share of ε included, comes from the results of earlier passes. So a list of results
+fixes every share, and its privacy loss is at most their sum. That sum is ε on every path, so the
+whole is ε-private for one row. With ``max_rows=k`` the sum is ε/k, and a pass costs a student k
+times its share: by group privacy, or because it spends that much on her rows as one. The intervals
+are post-processing (``_errors``).
 """
 
 from __future__ import annotations
@@ -33,9 +35,10 @@ from dputil.core.intake import Outside, Rules, Unlisted
 from dputil.core.ledger import Ledger
 from dputil.core.randomness import Seed, generator
 from dputil.core.schema import Schema
+from dputil.stats import _passes, _school_effects
 from dputil.stats._design import Design, read_design
-from dputil.stats._passes import SMALLEST_SHARE, Estimates, Passes
-from dputil.stats._sums import check_share
+from dputil.stats._errors import Estimates
+from dputil.stats._sums import SMALLEST_SHARE, check_share
 from dputil.stats.regression_table import Regression, tabulate
 
 
@@ -60,7 +63,10 @@ def regression(
     """Fit a linear regression, with intervals that allow for sampling and for the noise.
 
     It is ε-private for adding or removing one student. The standard errors allow for unequal
-    variances. A coefficient that the noise has hidden gets the interval from −∞ to ∞.
+    variances. A coefficient that the noise has hidden gets the interval from −∞ to ∞. The
+    others' intervals take a hidden gap between groups to be within about 3 standard deviations of
+    the outcome, and a hidden slope within 1.5 for one of its predictor. A hidden numeric predictor
+    whose spread could not be found might be a copy of any other, so it hides them all.
 
     The guarantee holds for any data, and the error rates are approximate. The intervals are for the
     least-squares line of everyone, outliers included. Noise can hide a few far outliers, so the
@@ -83,14 +89,16 @@ def regression(
         list, so put a large group first.
     epsilon : float
         The privacy loss of the whole call. With ``math.inf`` the result is that of statsmodels'
-        ``OLS`` with ``use_t=True`` and ``cov_type="HC1"``, or ``"cluster"`` given a school.
+        ``OLS`` with ``use_t=True`` and ``cov_type="HC1"``, or ``"cluster"`` given a school or
+        ``max_rows``.
     school : str, optional
         The column by which errors are clustered. In ``columns``, list the schools of the study's
         plan, even any with no students. Never take the list from the records: its length sets the
         degrees of freedom, so the intervals show it. The intervals need 20 or more, and a
         useful width often needs many more.
     school_effects : bool
-        Give each school an intercept of its own. These are not released.
+        Give each school an intercept of its own. These are not released. Nobody is clipped, so the
+        noise is set by the bounds, and a numeric predictor is costly.
     focus : str or list of str, optional
         The predictors that the study is about. They get less noise, and the others get more.
     clip : bool
@@ -102,8 +110,9 @@ def regression(
         The level of the intervals.
     student, unlisted, outside, max_rows
         The rules of :mod:`the intake <dputil.core.intake>`. With ``max_rows=k`` the line is fitted
-        to rows. The sampling variance is multiplied by k, even with no noise or with ``school``,
-        which allows for a student's rows being all alike, and in different schools.
+        to rows, as for growth over k years, and the errors are clustered by student. With
+        ``school`` too, the variance between schools is multiplied by k, even with no noise, which
+        allows for a student's rows being all alike, and in different schools.
     rng : int or numpy.random.Generator, optional
         Leave it out for a real release.
     ledger : Ledger, optional
@@ -133,13 +142,16 @@ def regression(
     own = Guarantee(epsilon, seeded=rng is not None, public="the bounds and categories")
     guarantee = records.charge(ledger, "stats.regression", own)
 
+    marked = np.array([name in focused for name in design.sources], dtype=bool)
     if epsilon == math.inf:
         estimates = _least_squares(design, school_effects)
+    elif school_effects:
+        estimates = _school_effects.fit(design, marked, for_one_row, source)
     else:
-        marked = np.array([name in focused for name in design.sources], dtype=bool)
-        estimates = Passes(design, school_effects, for_one_row, source, clip).fit(marked)
+        estimates = _passes.fit(design, marked, clip, for_one_row, source)
     names = design.names if school_effects else ["Intercept", *design.names]
-    return tabulate(estimates, names, outcome, school, school_effects, confidence, guarantee)
+    asked = outcome, school, school_effects, confidence
+    return tabulate(estimates, names, *asked, guarantee, by_student=design.owners is not None)
 
 
 def _least_squares(design: Design, within: bool) -> Estimates:
@@ -147,7 +159,8 @@ def _least_squares(design: Design, within: bool) -> Estimates:
     lower, upper = design.y_bounds
     x, y, n = design.x, design.y * (upper - lower), len(design.y)
     report, offset = np.diag(1 / design.width), np.zeros(x.shape[1])
-    schools = 0 if design.schools is None else len(np.unique(design.schools))
+    clusters = design.owners if design.schools is None else design.schools
+    count = 0 if clusters is None else len(np.unique(clusters))
     if within:
         both = pd.DataFrame(np.column_stack([x, y]))
         centered = (both - both.groupby(design.schools).transform("mean")).to_numpy()
@@ -160,15 +173,13 @@ def _least_squares(design: Design, within: bool) -> Estimates:
     solver = np.linalg.pinv(x, rcond=1e-10)
     coefficients, known = solver @ y, solver @ x
     terms = (report @ solver).T * (y - x @ coefficients)[:, None]
-    degrees = n - round(np.trace(known)) - within * schools
+    degrees = n - round(np.trace(known)) - within * count
     factor = n / max(degrees, 1)
-    if design.schools is None:
-        degrees = math.ceil(degrees / design.max_rows)
-    else:
-        terms = pd.DataFrame(terms).groupby(design.schools).sum().to_numpy()
-        factor = (n - 1) / max(degrees, 1) * schools / max(schools - 1, 1)
-        degrees = schools - 1 if degrees > 0 else 0
-    variance = design.max_rows * factor * (terms**2).sum(axis=0)
+    if clusters is not None:
+        terms = pd.DataFrame(terms).groupby(clusters).sum().to_numpy()
+        factor = (n - 1) / max(degrees, 1) * count / max(count - 1, 1)
+        degrees = count - 1 if degrees > 0 else 0
+    variance = design.rows_apart * factor * (terms**2).sum(axis=0)
     # An empty category, or a column that the others determine, has no coefficient.
     unknown = np.abs(report @ known - report).max(axis=1) > 1e-6 * np.abs(report).max(axis=1)
     variance[unknown | (degrees < 1)] = math.inf

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from dputil.core.codec import stored_as
 from dputil.core.guarantee import Guarantee
 from dputil.core.results import Private, attach
-from dputil.stats._passes import Estimates
+from dputil.stats._errors import Estimates
 
 
 @stored_as("stats.Regression")
@@ -37,6 +37,8 @@ class Regression(Private):
         As they were asked for.
     outliers : bool
         Whether some intervals are much wider because of rows that lie far from the others.
+    by_student : bool
+        Whether the errors are clustered by student.
     """
 
     coefficients: pd.DataFrame
@@ -46,6 +48,7 @@ class Regression(Private):
     school_effects: bool
     confidence: float
     outliers: bool = False
+    by_student: bool = False
 
     def summary(self) -> str:
         """Return the table that ``print`` shows."""
@@ -61,7 +64,8 @@ class Regression(Private):
             }
         ).to_string()
         noisy = self.guarantee is None or self.guarantee.epsilon < math.inf
-        errors = "robust" if self.school is None else f"clustered by {self.school}"
+        cluster = "student" if self.by_student else self.school
+        errors = "robust" if cluster is None else f"clustered by {cluster}"
         heading = [
             f"Dep. Variable: {self.outcome}",
             f"No. Observations: {self.students:,.0f} rows" + " (noisy)" * noisy,
@@ -98,6 +102,7 @@ def tabulate(
     school_effects: bool,
     confidence: float,
     guarantee: Guarantee,
+    by_student: bool = False,
 ) -> Regression:
     """Turn estimates and their variances into intervals and p-values."""
     values, bias, degrees = estimates.values, estimates.bias, estimates.degrees
@@ -116,7 +121,7 @@ def tabulate(
     )
     students = float(estimates.students)
     asked = outcome, school, school_effects, confidence
-    result = Regression(attach(table, guarantee), students, *asked, estimates.outliers)
+    result = Regression(attach(table, guarantee), students, *asked, estimates.outliers, by_student)
     return attach(result, guarantee)
 
 

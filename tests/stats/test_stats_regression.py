@@ -11,10 +11,11 @@ import statsmodels.formula.api as smf
 
 from dputil import stats
 from dputil.budget import Guarantee, Ledger
-from dputil.stats._passes import Estimates
+from dputil.stats._errors import Estimates
 from dputil.stats.regression_table import tabulate
 
 COLUMNS = {"y": (-100, 300), "x": (0, 100), "kind": ["a", "b", "c"]}
+TWO = {"y": (0, 100), "x": (0, 100)}
 BY_SCHOOL = COLUMNS | {"school": list(range(40))}
 ITEMS = {"y": (-100, 300), "x": (0, 100), "z": (0, 150)}
 
@@ -142,6 +143,72 @@ def test_a_students_rows_may_be_all_alike_and_in_different_schools(epsilon, scho
     once = stats.regression(frame[:500], "y", COLUMNS, math.inf).coefficients["std_error"]
     assert 0.8 < (fit.coefficients["std_error"] / once).median() < 1.3
     assert fit.guarantee.unit == "student" and " rows" in str(fit).splitlines()[1]
+
+
+def growth(n, rng):
+    """Pupils with a level and a pace of their own, seen in up to four years."""
+    pupil, year = np.divmod(np.arange(4 * n), 4)
+    level, pace = rng.normal(40, 10, n), rng.normal(5, 1, n)
+    y = level[pupil] + pace[pupil] * year + rng.normal(0, 3, 4 * n)
+    frame = pd.DataFrame({"y": y.clip(0, 100), "year": year, "id": pupil})
+    return frame[rng.random(4 * n) < 0.9]
+
+
+YEARS, BY_PUPIL = {"y": (0, 100), "year": (0, 3)}, {"student": "id", "max_rows": 4}
+
+
+def test_with_no_noise_growth_is_clustered_by_pupil_as_in_statsmodels():
+    frame = growth(200, np.random.default_rng(8)).sample(frac=1, random_state=0)
+    frame["y"] = frame["y"].mask(frame.index % 11 == 0)
+    fit, frame = stats.regression(frame, "y", YEARS, math.inf, **BY_PUPIL), frame.dropna()
+    errors = {"cov_type": "cluster", "cov_kwds": {"groups": frame["id"]}}
+    theirs = smf.ols("y ~ year", frame).fit(use_t=True, **errors)
+    table = pd.concat([theirs.params, theirs.conf_int(), theirs.pvalues, theirs.bse], axis=1)
+    np.testing.assert_allclose(fit.coefficients.iloc[:, :5], table)
+    assert "clustered by student" in str(fit)
+
+
+@pytest.mark.parametrize("epsilon, widest", [(2, 8), (100, 1.2)])
+def test_growth_is_covered_and_gains_from_following_the_same_pupils(epsilon, widest):
+    rng, truth = np.random.default_rng(9), pd.Series({"Intercept": 40, "year": 5})
+    frames = [growth(2000, rng) for _ in range(40)]
+    fits = [stats.regression(f, "y", YEARS, epsilon, rng=rng, **BY_PUPIL) for f in frames]
+    tables = [fit.coefficients for fit in fits]
+    assert np.mean([truth.between(t["low"], t["high"]) for t in tables]) > 0.9
+    exact = stats.regression(frames[0], "y", YEARS, math.inf, **BY_PUPIL).coefficients
+    ratio = np.median([t["std_error"]["year"] for t in tables]) / exact["std_error"]["year"]
+    assert 0.9 < ratio < widest
+
+
+@pytest.mark.slow
+def test_a_group_too_rare_to_measure_is_named_and_spares_the_others():
+    rng, n, errors, hidden = np.random.default_rng(10), 5000, [], []
+    columns = {"y": (0, 100), "x": (0, 100), "rare": [False, True]}
+    for _ in range(30):
+        x, rare = rng.normal(50, 12, n).clip(0, 100), np.arange(n) < 8
+        y = (25 + x / 2 - 20 * rare + rng.normal(0, 10, n)).clip(0, 100)
+        frame = pd.DataFrame({"y": y, "x": x, "rare": rare})
+        fits = [stats.regression(frame, "y", c, rng=rng) for c in (columns, TWO)]
+        errors.append([fit.coefficients["std_error"]["x"] for fit in fits])
+        hidden.append("nothing about: rare[T.True]." in " ".join(str(fits[0]).split()))
+    assert np.mean(hidden) > 0.8
+    beside, alone = np.median(errors, axis=0)
+    assert beside < 1.6 * alone
+
+
+def test_school_effects_with_covariates_cover_at_a_useful_width():
+    rng, n, inside, ratios = np.random.default_rng(11), 6000, [], []
+    columns = {"y": (0, 100), "school": list(range(60))} | dict.fromkeys("abc", [0, 1])
+    options = {"school": "school", "school_effects": True}
+    for _ in range(40):
+        flags, school = rng.integers(2, size=(n, 3)), rng.integers(60, size=n)
+        y = flags @ [4, 0, -2] + rng.normal(50, 6, 60)[school] + rng.normal(0, 14, n)
+        frame = pd.DataFrame(flags, columns=list("abc")).assign(y=y.clip(0, 100), school=school)
+        found = stats.regression(frame, "y", columns, rng=rng, **options).coefficients
+        inside.append((found["low"] < [4, 0, -2]) & (found["high"] > [4, 0, -2]))
+        ratios.append(found["std_error"] / (28 / math.sqrt(n)))
+    assert np.mean(inside) > 0.9
+    assert np.median(ratios) < 3
 
 
 RELEASES = {
