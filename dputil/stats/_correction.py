@@ -14,6 +14,7 @@ import numpy as np
 
 from dputil.stats import _outliers, _rows, _scales, _sums
 from dputil.stats._design import Design
+from dputil.stats._errors import between_schools
 
 _INTERCEPT = 0.4  # Its emphasis, where a slope's is 1.
 _UNFOCUSED, _UNFOCUSED_EACH = 0.6, 0.3  # What is left of the others' beside a focus, in all.
@@ -148,7 +149,7 @@ def spread(
     terms = sample.by_student(sample.terms(directions, residual), sample.weights)
     if design.schools is not None:
         roots, noise = _sums.sums(terms, limit.size, design.schools).spread().release(epsilon, rng)
-        return (roots.clip(0) ** 2 + noise**2) * design.listed_schools / (design.listed_schools - 1)
+        return between_schools(roots, noise, design.listed_schools)
     squares, noise = _sums.sums(terms**2, limit.length**2).release(k * epsilon, rng)
     # A variance that is as often too low as too high loses coverage only in the second order.
     squares = squares.clip(0) + noise**2 / (squares.clip(0) + 2 * noise)

@@ -16,6 +16,7 @@ UNLIMITED = 1e30  # Stands for a step that could be of any size.
 LAPLACE_DEGREES = 10  # Student's t with these degrees of freedom has tails like Laplace noise.
 _CAUTION = 2  # The true step's square is taken as the measured one's, plus this many variances.
 _MOST_LEAK = 0.25  # A coefficient is hidden if this share of its own step's square leaks into it.
+_DOUBT = 0.5  # A spread between schools is raised by this many deviations of its noise.
 _ROUNDS, _SETTLED, _RUNAWAY = 200, 1.001, 1e12
 
 
@@ -75,6 +76,11 @@ def true_step(
     squares = np.where(squares > _RUNAWAY, largest, squares)
     hidden = (squares >= largest) | (np.diag(leak) >= _MOST_LEAK)
     return squares, hidden | hidden[largest >= UNLIMITED].any()
+
+
+def between_schools(spread: np.ndarray, noise: np.ndarray | float, schools: int) -> np.ndarray:
+    """Return the sampling variance that a noisy spread gives, raised for that noise."""
+    return (spread.clip(0) + _DOUBT * noise) ** 2 * schools / (schools - 1)
 
 
 def mixed_degrees(

@@ -18,13 +18,13 @@ from dputil.stats._errors import (
     UNLIMITED,
     Estimates,
     Square,
+    between_schools,
     mixed_degrees,
     true_step,
 )
 
 _SQUARE_SHARE = 0.35
 _FOCUS_SHARE = 0.75  # Of the last pass.
-_DOUBT = 0.5  # A spread is raised by this many deviations of its noise.
 
 
 def fit(design: Design, focus: np.ndarray, epsilon: float, rng: np.random.Generator) -> Estimates:
@@ -53,8 +53,7 @@ def fit(design: Design, focus: np.ndarray, epsilon: float, rng: np.random.Genera
     squares, hidden = true_step(square, step, direct, largest)
     noise = np.where(hidden, math.inf, direct + inverse**2 @ square.noise @ squares)
     schools = design.listed_schools
-    spread = spread.clip(0) + _DOUBT * np.sqrt(direct)
-    sampling = spread**2 * schools / (schools - 1) * design.rows_apart
+    sampling = between_schools(spread, np.sqrt(direct), schools) * design.rows_apart
     # The more sums share one cube, the lighter are the tails of its noise.
     degrees = mixed_degrees(sampling, noise, schools - 1, LAPLACE_DEGREES * sharing)
     units = (design.y_bounds[1] - design.y_bounds[0]) / design.width
