@@ -408,7 +408,7 @@ with claims():
 # @title Code: draw whole schools, and measure the coverage
 members = list(pupils.groupby("school").indices.values())
 public = {"math": (300, 650), "small": (0, 1), "school": list(range(1, 81))}
-runs = {}
+runs, (library_rng,) = {}, rng.spawn(1)
 for _ in range(500):
     drawn = [members[i] for i in rng.integers(len(members), size=79)]
     rows = np.concatenate(drawn)
@@ -416,7 +416,7 @@ for _ in range(500):
     sample = pupils.iloc[rows].assign(school=labels)
     for label, epsilon in {"no noise": np.inf, "ε = 1": 1}.items():
         fit = stats.regression(
-            sample, "math", public, epsilon, school="school", rng=rng
+            sample, "math", public, epsilon, school="school", rng=library_rng
         )
         small = fit.coefficients.loc["small"]
         theirs = abs(small.estimate - truth), small.high - small.estimate
@@ -442,7 +442,7 @@ with claims():
         assert len(members) == 79
         assert round(by_school.loc["clustered, ε = 1", "margin"]) == 5
         assert held["ours, no noise"] < 80 < held["ours, ε = 1"] < 93
-        assert held["clustered, ε = 1"] < 95
+        assert held["ours, ε = 1"] < held["clustered, ε = 1"] < 95
         assert by_school["margin"].idxmax() == "ours, ε = 1"
 
 # %% [markdown]
@@ -450,7 +450,7 @@ with claims():
 # the fault has nothing to do with privacy. Clustering repairs it by widening the margin.
 #
 # At ε = 1, ours looks better only because its wide margin for the noise hides the fault, which a larger
-# study would bring back. The clustered interval is shorter, and still covers about as often, although
+# study would bring back. The clustered interval is no wider, and covers more often, although
 # it too falls a little short of 95%.
 
 # %% [markdown] question="clustered-unit"
@@ -519,7 +519,9 @@ with claims():
 # In a typical run, small classes are ahead by about 8 points, with a margin of about 5. The margin
 # is itself noisy, and one run's can be much shorter or longer. Further predictors, called
 # **covariates**, go into the same schema. The function can also give each school its own intercept,
-# called **school effects**. Both usually need more noise.
+# called **school effects**. Both usually need more noise. To follow growth over four years, give each
+# pupil a row for each year, make the year a predictor, and pass `max_rows=4` in place of `school`: the
+# pupil is then both the privacy unit and the cluster.
 #
 # Mina's readers need to know the unit, the neighbors, what was public and the total ε. If each sentence
 # is true of her study, her methods section can say:
@@ -596,7 +598,7 @@ def centered_slopes(x, y, epsilon, rng):
 
 
 centered = centered_slopes(x, y, 1, rng)
-plain = 350 * line(add_noise(exact, 1, rng, 10_000))[1]
+plain = 350 * line(add_noise(exact, 1, rng, 1_000_000))[1]
 print(f"Centered: {centered.std():.1f}. Ours: {plain.std():.1f}.")
 
 # %% tags=["remove-cell"]
