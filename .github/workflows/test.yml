@@ -25,3 +25,4 @@ jobs:
           python-version: ${{ matrix.python }}
       # On stand-ins, and not strict: last digits differ between processors.
       - run: make test
+      - run: make test-engines

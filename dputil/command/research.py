@@ -180,8 +180,8 @@ class Research(Kind):
             found[title] = table.replace([-np.inf, np.inf], np.nan).assign(note=note)
         return found
 
-    def page(self, result: Any, title: str) -> str:
-        return research_page.to_html(self._answers(result), title, self.labels)
+    def page(self, result: Any, title: str, rehearsal: bool) -> str:
+        return research_page.to_html(self._answers(result), title, self.labels, rehearsal)
 
     def method(self, result: Any) -> str:
         sentences = [

@@ -78,7 +78,9 @@ class _Ratios(Scale):
         return ["0.1", "1: same odds", "10"]
 
 
-def to_html(answers: list[tuple[str, Analysis, Any]], title: str, labels: Mapping[str, str]) -> str:
+def to_html(
+    answers: list[tuple[str, Analysis, Any]], title: str, labels: Mapping[str, str], rehearsal: bool
+) -> str:
     """Return the page, given each section's heading, analysis and result."""
     names, everyone, places = Names(labels), Place(), dict[tuple[str, str], Place]()
     for heading, analysis, result in answers:
@@ -97,7 +99,7 @@ def to_html(answers: list[tuple[str, Analysis, Any]], title: str, labels: Mappin
     guarantee = reduce(operator.add, (check_noisy(result.guarantee) for *_, result in answers))
     notes = [_NOTES[type(analysis)] for _, analysis, _ in answers]
     body = _BODY.replace("$finders", _DIVIDED * bool(places) + "$finders")
-    return card(title, guarantee, everyone, places.values(), notes, body)
+    return card(title, guarantee, everyone, places.values(), notes, rehearsal, body)
 
 
 def _figures(rows: np.ndarray, wide: np.ndarray) -> list[Figure]:

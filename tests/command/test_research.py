@@ -63,7 +63,7 @@ def test_all_four_are_released_once():
     assert "<td>too few to tell" in page and "&lt;retired&gt;" in page and "<retired>" not in page
     assert "for students like these" in page and "Odds ratio for left: yes" in page
     assert "(40% of ε)" in methods and "and for the sampling" in methods
-    assert "Public: the bounds; the categories; the periods; the list of items." in methods
+    assert "the bounds, the categories, the periods and the list of items." in methods
 
     keep(cohort().sample(frac=1, random_state=0).replace({"yes": "Yes "}))
     assert "nothing was spent" in ok(RELEASE) and files() == first
@@ -143,3 +143,9 @@ def test_parquet_gives_the_same_records_up_to_a_limit(monkeypatch):
 def test_a_mistake_names_its_key(old, new, message):
     write_plan(PLAN, (old, new))
     assert message in refused("preview plan.toml")
+
+
+def test_a_rehearsal_is_marked_in_every_file():
+    ok("ledger start practice.json --epsilon 9 --rehearsal")
+    ok(RELEASE.replace("cohort", "practice"))
+    assert all(b"REHEARSAL" in name.encode() + text for name, text in files().items())

@@ -9,10 +9,12 @@ import re
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import dputil
-from dputil import marginals, report, synthetic, tables
+from dputil import marginals, report, stats, synthetic, tables
 from dputil.core import codec, saving
 from dputil.upgrade import unpickle
 from tests.released import readings, samples
@@ -23,6 +25,10 @@ FILE = Path(__file__).with_name("saved_1.json.gz")
 def read(result):
     if isinstance(result, marginals.baselines.Answers):
         return readings.read(result.marginal(["year"]))
+    if isinstance(result, stats.Logistic | stats.Items):
+        return readings.read(
+            result.odds_ratios if isinstance(result, stats.Logistic) else result.estimates
+        )
     if isinstance(result, dict):
         return [number for table in result.values() for number in readings.read(table)]
     if isinstance(result, report.Release) and result.measured:
@@ -50,6 +56,10 @@ def results():
     made["new report"] = report.release(
         readings.PUPILS, report.Plan(columns, 1.0, "score", "school")
     )
+    marks = pd.DataFrame({f"q{k}": readings.PUPILS["score"] > 40 + 10 * k for k in range(3)})
+    marks = (marks ^ (np.random.default_rng(0).random(marks.shape) < 0.2)).astype(int)
+    made["items"] = stats.items(marks, list(marks), 5.0)
+    made["logistic"] = stats.logistic(marks, "q0", {"q0": [0, 1], "q1": [0, 1]}, 5.0)
     made["rounded"] = tables.round_counts(old["tables"])
     made["series"] = old["unary"].estimate(old["unary tally"])
     return {name: (result, read(result)) for name, result in made.items()}
