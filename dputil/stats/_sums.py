@@ -112,7 +112,10 @@ def products(left: np.ndarray, right: np.ndarray, limits: tuple[float, float]) -
 
 def within(left: np.ndarray, right: np.ndarray, schools: np.ndarray | None) -> Totals:
     """Add up the same products in each school, about its means, for numbers from 0 to 1."""
-    a, b = ((np.nan_to_num(v).clip(0, 1) * _FACTOR_STEPS).astype(np.int64) for v in (left, right))
+    # Take the nearest step. Many numbers are 1 but for their last bit, which in a matrix product
+    # depends on the row's place. Rounded down, they could move when another student joins.
+    steps = (np.nan_to_num(v).clip(0, 1) * _FACTOR_STEPS for v in (left, right))
+    a, b = (np.rint(v).astype(np.int64) for v in steps)
     rows = []
     for members in _members(schools):
         x, y = a[members], b[members]

@@ -16,7 +16,7 @@ from dputil import stats
 from dputil.audit import epsilon_from_outputs
 from dputil.core import noise
 from dputil.core.intake import Rules
-from dputil.stats import _design, _outliers, _rows, _scales, _sums, chi_squared
+from dputil.stats import _design, _outliers, _rows, _scales, _school_effects, _sums, chi_squared
 
 ENTRIES = st.sampled_from([0.0, 1.0, -1.0, 1e9]) | st.floats(-3, 3)
 TOTALS = {
@@ -102,6 +102,30 @@ def test_rounding_at_the_largest_possible_size_does_not_move_the_choice():
         for size in (1.0, np.nextafter(1, 2))
     )
     assert np.array_equal(exact, rounded_up)
+
+
+def test_rounding_at_a_bound_does_not_move_the_products_within_schools():
+    """A matrix product's last bit depends on the row's place, which another student can change."""
+    x = np.array([[0.0, 0], [0.5, 1], [1, 1]] * 20)
+    exact, lower = (_sums.within(v, v, None).rows for v in (x, np.nextafter(x, 0)))
+    assert np.array_equal(exact, lower)
+
+
+@pytest.mark.parametrize("levels", [3, 12])
+def test_the_worst_student_stays_within_the_school_effects_square(levels):
+    """She differs from all her schoolmates in every column, and in two of the categories."""
+    columns = {"y": (0, 1), "x": (0, 1), "kind": list(range(levels)), "school": [0, 1]}
+    frame = pd.DataFrame([(0, 0, 1, 0)] * 500 + [(1, 1, 2, 0)], columns=list(columns))
+    rng, released = np.random.default_rng(0), _sums.Totals.release
+
+    def totals(rows, _):
+        design, _ = _design.read_design(rows, "y", columns, "school", Rules(), rng)
+        with mock.patch.object(_sums.Totals, "release", autospec=True, side_effect=released) as spy:
+            _school_effects.release_square(design, design.rows(), 1.0, rng)
+        return spy.call_args.args[0]
+
+    assert totals(frame, None).each == (levels == 3)
+    assert 0.85 < moved(totals, frame, frame["school"]) <= 1
 
 
 def pupils(n):
