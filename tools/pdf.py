@@ -33,7 +33,8 @@ article {{ break-before: page; }}
 .contents a.section {{ font-size: 0.9em; margin-left: 1.5em; }}
 </style></head><body><p class="cover">{title}</p>
 <p>Text under CC BY 4.0, code under the MIT license. The code that draws figures and runs
-experiments is not printed: it is in the notebooks. A figure that you can move on the site is shown at one setting.</p>
+experiments is not printed: it is in the notebooks. A figure that you can move on the site is shown
+at one setting.</p>
 <article class="bd-article contents"><h1>Contents</h1>{contents}</article>
 <main class="bd-content">{articles}</main></body></html>"""
 _READY = """async () => {

@@ -47,7 +47,8 @@ def test_the_students_page_counts_right(assignment):
 @each_assignment
 def test_chapters_are_named_by_their_titles(assignment):
     named = re.findall(
-        r"(?:lesson|elective) (\d+), \*(.+?)\*", " ".join(assignment.notebook.cells[0].source.split())
+        r"(?:lesson|elective) (\d+), \*(.+?)\*",
+        " ".join(assignment.notebook.cells[0].source.split()),
     )
     assert named
     for number, title in named:
