@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import tomllib
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -208,7 +209,9 @@ def test_the_script_and_the_module_are_one_program_whose_help_loads_nothing_heav
 
 
 @pytest.mark.slow
-def test_only_a_long_step_shows_progress(capsys):
+def test_only_a_long_step_shows_progress(capsys, monkeypatch):
+    # The notebooks' tests turn every bar off, for the whole run.
+    monkeypatch.setattr(progress, "tqdm", partial(progress.tqdm, disable=False))
     for seconds in (0, 4.5):
         with progress.waiting("Reading"):
             time.sleep(seconds)

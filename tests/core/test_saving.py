@@ -112,7 +112,7 @@ def test_an_edited_table_is_not_saved_under_its_guarantee(tmp_path):
 def test_nor_are_other_labels_or_notes_or_true_votes(tmp_path):
     counts = events.counts(LOG, "id", "page", 1.0, 1, ["quiz", "forum"])
     counts.attrs["true"] = 150
-    assert dputil.load(counts.save(tmp_path / "first.json")).attrs == {}
+    assert set(dputil.load(counts.save(tmp_path / "first.json")).attrs) == {"question"}
     counts.index = counts.index[::-1]
     with pytest.raises(ValueError, match="changed after its release"):
         counts.save(tmp_path / "second.json")
