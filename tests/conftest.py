@@ -1,3 +1,4 @@
+import os
 import sys
 
 import matplotlib
@@ -50,3 +51,13 @@ def no_downloads():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DPUTIL_OFFLINE", "1")
         yield
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tools import browser as chromium  # The library's own tests run without Playwright.
+
+    if not chromium.program():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(chromium.MISSING)
+    with chromium.chromium() as started:
+        yield started

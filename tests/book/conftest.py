@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from playwright.sync_api import expect
 
@@ -20,14 +18,6 @@ def site():
 @pytest.fixture(scope="session")
 def wheel(site):
     return next(site.glob("dputil-*.whl"))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not chromium.program():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(chromium.MISSING)
-    with chromium.chromium() as started:
-        yield started
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,6 @@ correct page about once in a million runs, or less.
 """
 
 import itertools
-import os
 
 import numpy as np
 import pandas as pd
@@ -33,14 +32,6 @@ SCRIPTED = """([name, argument, words]) => {
     return window[name](argument);
 }"""
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not chromium.program():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(chromium.MISSING)
-    with chromium.chromium() as started:
-        yield started
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,5 @@
 """The pages of results in Chromium, as a parent meets them."""
 
-import os
-
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -32,14 +30,6 @@ BROKEN_WORDS = """() => {
     }
     return found;
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not chromium.program():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(chromium.MISSING)
-    with chromium.chromium() as started:
-        yield started
 
 
 @pytest.fixture(scope="module")

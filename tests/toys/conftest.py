@@ -1,8 +1,4 @@
-import os
-
 import pytest
-
-from tools import browser as chromium
 
 # Mulberry32 in place of the browser's generator, so that every run sees the same draws.
 SEEDED = """{
@@ -14,14 +10,6 @@ SEEDED = """{
         return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32;
     };
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not chromium.program():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(chromium.MISSING)
-    with chromium.chromium() as started:
-        yield started
 
 
 @pytest.fixture(scope="module")
