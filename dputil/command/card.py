@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,8 +25,6 @@ from dputil.tables.layout import Layout, Names
 from dputil.tables.page import place_columns
 from dputil.tables.rounding import can_round
 from dputil.tables.sections import in_percent
-
-_EVERY_ROW = 10**9
 
 
 class Card(Kind):
@@ -114,8 +111,7 @@ class Card(Kind):
         names = [tuple(names) for names, _ in self.terms]
         measure = dict.fromkeys(names, 1)
         plan = tables.Plan(schema, math.inf, names, nesting=self.nesting, measure=measure)
-        rules = replace(self.rules, max_rows=self.rules.max_rows and _EVERY_ROW)
-        found = tables.release(records, plan, **vars(rules)).noisy
+        found = tables.release(records, plan, **vars(self.uncapped)).noisy
         return [table.tolist() for table in found.values()]
 
     def draw(self, records: Any) -> tuple[Any, Guarantee]:

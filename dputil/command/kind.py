@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -16,6 +17,7 @@ from dputil.engines import Findings
 USEFUL = 0.1
 """A group is worth publishing if its margin is at most this share of its size."""
 MARGIN, SMALLEST = "margin", "smallest group"
+_EVERY_ROW = 10**9
 
 
 class Kind(ABC):
@@ -42,6 +44,11 @@ class Kind(ABC):
     def __init__(self, keys: Keys, columns: Columns, epsilon: float, rules: Rules) -> None:
         self.columns, self.epsilon, self.rules = columns, epsilon, rules
         self.student: str | None = keys.get("student", str, None)
+
+    @property
+    def uncapped(self) -> Rules:
+        """The rules under which the intake stops as it would, but drops no row at random."""
+        return replace(self.rules, max_rows=self.rules.max_rows and _EVERY_ROW)
 
     @abstractmethod
     def preview(self) -> tuple[pd.DataFrame, str]:

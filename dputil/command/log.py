@@ -17,6 +17,7 @@ from dputil.core.checks import check_count, check_positive, check_probability
 from dputil.core.guarantee import Guarantee
 from dputil.core.intake import Rules
 from dputil.core.spelling import spell
+from dputil.core.wording import capital
 from dputil.engines import Findings
 
 _NO_CAP = 10**6
@@ -88,7 +89,7 @@ class Log(Kind):
         for own, question in read:
             share = self.delta / len(unlisted) if question.domain is None else 0.0
             question = replace(question, epsilon=epsilon * (question.weight / total), delta=share)
-            title = own.get("title", str, question.what[0].upper() + question.what[1:])
+            title = own.get("title", str, capital(question.what))
             if title in self.questions:
                 raise own.mistake("title", f"must differ from the others, and {title!r} is taken")
             self.questions[title] = question

@@ -32,7 +32,6 @@ from dputil.engines.request import Request
 
 MAX_ROWS, MAX_CELLS = 1_000_000, 10_000_000
 _SIZES, _TRIALS = (100, 1_000, 10_000), 3
-_NO_CAP = 10**9
 _HIDDEN = "the noise left no estimate"
 
 
@@ -141,8 +140,7 @@ class Research(Kind):
         """Read the records as the analysis will, but with no cap, and each list in one order."""
         bounds, categories = split_schema(analysis.schema)
         lists = {k: sorted(v, key=lambda x: str(spell(x))) for k, v in categories.items()}
-        rules = replace(self.rules, max_rows=self.rules.max_rows and _NO_CAP)
-        return admit(frame, bounds, lists, rules, generator(None), missing=analysis.MISSING)
+        return admit(frame, bounds, lists, self.uncapped, generator(None), missing=analysis.MISSING)
 
     def exact(self, records: Any) -> list[Any]:
         """Return a digest of the rows that each analysis admits, sorted. Nothing is fitted."""

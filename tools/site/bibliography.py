@@ -27,7 +27,7 @@ class ChapterReferences(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         lines = []
         for work, scripts in works().items():
-            links = [f"[{int(path.stem[:2])}](../notebooks/{path.stem}.ipynb)" for path in scripts]
+            links = [f"[{chapters.number(one)}](../notebooks/{one.stem}.ipynb)" for one in scripts]
             where = "chapters" if len(links) > 1 else "chapter"
             lines.append(f"- {work} (Cited in {where} {', '.join(links)}.)")
         return self.parse_text_to_nodes("\n".join(lines))
