@@ -50,6 +50,8 @@ parts:
     chapters:
       - file: book/assignments
       - file: book/instructors
+      - file: book/grading
+      - file: book/private-variants
   - caption: Reference
     chapters:
       - file: book/japanese

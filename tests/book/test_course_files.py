@@ -7,7 +7,7 @@ from tools import chapters
 
 def test_the_instructors_page_links_a_deck_for_each_chapter(site):
     page = BeautifulSoup((site / "book" / "instructors.html").read_bytes(), "html.parser")
-    links = [link["href"] for link in page.select('a[href$=".pptx"][download]')]
+    links = [link["href"] for link in page.select('#slides a[href$=".pptx"][download]')]
     assert links == [f"../slides/{script.stem}.pptx" for script in chapters.scripts()]
     assert all((site / "book" / link).is_file() for link in links)
 

@@ -31,6 +31,17 @@ def test_every_plan_and_assignment_is_found():
     assert len(HOMEWORK) == len(list((ROOT / "assignments").glob("hw*")))
 
 
+def test_the_first_screen_has_all_that_week_one_needs():
+    opening = INSTRUCTORS.split("\n## ")[0]
+    assert len(re.sub(r"<.*?>|\]\(.*?\)", "", opening).split()) <= 150
+    assert f"../slides/{SCRIPTS[1].stem}.pptx" in opening and "{{ wheel }}" in opening
+    assert re.search(r"\.\./assignments/\w+\.ipynb", HOMEWORK["1"])[0] in opening
+    for name, weeks in PLANS.items():
+        first = weeks.splitlines()[0]
+        assert f"(#{name.lower().replace(' ', '-')})" in opening
+        assert linked(first) <= linked(opening) and "#assignment-1" in first
+
+
 @pytest.mark.parametrize("plan", PLANS)
 def test_a_week_fits_six_hours_and_needs_only_what_was_read(plan):
     read = set()

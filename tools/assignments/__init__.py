@@ -1,4 +1,4 @@
-"""Build the assignments from their sources, and grade submissions. See book/instructors.md."""
+"""Build the assignments from their sources, and grade submissions. See book/grading.md."""
 
 from dputil.labs import checks
 
