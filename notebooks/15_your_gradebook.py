@@ -591,8 +591,10 @@ with chdir(office):
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
+    from contextlib import redirect_stdout
+
     published = (office / "2027" / "index.html").read_bytes()
-    with chdir(office):
+    with chdir(office), redirect_stdout(None):
         main(line.split()[1:])
     assert (office / "2027" / "index.html").read_bytes() == published
     assert Ledger(office / "class.json").spent.epsilon == 1

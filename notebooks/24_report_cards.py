@@ -593,8 +593,10 @@ with chdir(office):
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
+    from contextlib import redirect_stdout
+
     published = (office / "2027" / "release.json").read_bytes()
-    with chdir(office):
+    with chdir(office), redirect_stdout(None):
         main(["preview", "plan.toml"])
         main(line.split()[1:])
     assert (office / "2027" / "release.json").read_bytes() == published

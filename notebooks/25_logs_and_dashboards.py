@@ -519,7 +519,9 @@ with chdir(office):
 # %% tags=["remove-cell"]
 # @title Check
 with claims():
-    with chdir(office):
+    from contextlib import redirect_stdout
+
+    with chdir(office), redirect_stdout(None):
         main(["check", "plan.toml", "favorites.csv"])
     (written,) = map(pd.read_csv, office.glob("term/*.csv"))
     assert written["id_site"].tolist() == MATERIALS.tolist()

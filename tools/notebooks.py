@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import time
+from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,7 +14,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from tools import chapters
+from tools import cells, chapters
 
 _REFUSE_STAND_INS = (
     "import warnings, dputil.datasets; "
@@ -43,10 +44,19 @@ def store(script: Path) -> None:
     chapters.refresh_script(script)
     execute(notebook, allow_stand_ins=False)
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            if output.get("name") == "stderr":
-                raise ValueError(f"this cell wrote to stderr:\n{cell.source}\n\n{output.text}")
+        refuse_outputs(cell)
     nbformat.write(notebook, script.with_suffix(".ipynb"))
+
+
+def refuse_outputs(cell: NotebookNode) -> None:
+    """Stop at an output that a reader shouldn't see, or that a later run couldn't match."""
+    days = {str(date.today()), str(datetime.now(UTC).date())}
+    for output in cell.get("outputs", []):
+        text = output.get("text") or output.get("data", {}).get("text/plain", "")
+        if output.get("name") == "stderr":
+            raise ValueError(f"this cell wrote to stderr:\n{cell.source}\n\n{text}")
+        if "nbval-ignore-output" not in cells.tags(cell) and any(day in text for day in days):
+            raise ValueError(f"this cell prints today's date:\n{cell.source}\n\n{text}")
 
 
 def main() -> None:

@@ -42,8 +42,9 @@ def test_the_pair_is_in_sync_and_has_the_current_setup_cell(script):
 def test_the_outputs_come_from_one_clean_run(script):
     counts = [cell.execution_count for cell in cells(script, "code")]
     assert counts == list(range(1, len(counts) + 1))
-    for _, output in outputs(script):
+    for cell, output in outputs(script):
         assert output.output_type != "error"
+        assert "remove-cell" not in cell.metadata.get("tags", []), "a check prints nothing"
         assert output.get("name") != "stderr"
         text = output.get("text", "") + output.get("data", {}).get("text/plain", "")
         assert not re.search(r"/(home|Users|root|tmp|work)/|Installing ", text)

@@ -1,3 +1,4 @@
+import datetime
 import shutil
 import subprocess
 import sys
@@ -94,3 +95,12 @@ def test_another_kind_of_address_is_refused(url, script):
     with pytest.raises(ValueError, match="github.com/OWNER/NAME"):
         set_url.set_url(url)
     assert address.recorded() == ""
+
+
+def test_an_output_with_the_day_of_its_run_is_not_stored_for_comparison():
+    printed = nbformat.v4.new_output("stream", text=f"Released on {datetime.date.today()}.")
+    cell = nbformat.v4.new_code_cell("release()", outputs=[printed])
+    with pytest.raises(ValueError, match="today's date"):
+        notebooks.refuse_outputs(cell)
+    cell.metadata.tags = ["nbval-ignore-output"]
+    notebooks.refuse_outputs(cell)
