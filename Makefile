@@ -134,8 +134,9 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(RUN) pip install --quiet uv==0.13.15
 
-.venv/has-site: requirements.txt pyproject.toml | $(BIN)/uv
-	$(INSTALL) --editable . --group site
+# Installing the library compiles its translations.
+.venv/has-site: requirements.txt pyproject.toml $(wildcard dputil/locale/*/*/*.po) | $(BIN)/uv
+	$(INSTALL) --editable . --reinstall-package dputil --group site
 	touch $@
 
 .venv/has-engines: .venv/has-site

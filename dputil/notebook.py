@@ -10,6 +10,8 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 
+from dputil.language import say
+
 __all__ = ["claims", "prepare"]
 
 # dp-accounting pins an older attrs than Colab's, and TensorFlow Privacy's metadata can't be
@@ -104,8 +106,10 @@ def claims() -> Iterator[None]:
         if os.environ.get("DPUTIL_CLAIMS") == "strict":
             raise
         print(
-            "Your results differ here from the ones that the text describes. That is expected if "
-            "you changed a seed or a setting, or are using stand-in data."
+            say(
+                "Your results differ here from the ones that the text describes. That is expected "
+                "if you changed a seed or a setting, or are using stand-in data."
+            )
         )
 
 
@@ -115,15 +119,22 @@ def _check_versions(what: str, limits: dict[str, tuple[int, int]]) -> None:
         if tuple(map(int, version.split(".")[:2])) >= limit:
             older = " ".join(f'"{n}<{a}.{b}"' for n, (a, b) in limits.items())
             raise RuntimeError(
-                f"This notebook uses {what}, which fails on your {name} {version}. "
-                f"Run this line in a new cell, then restart the notebook:\n%pip install {older}"
+                say(
+                    "This notebook uses {what}, which fails on your {name} {version}. "
+                    "Run this line in a new cell, then restart the notebook:",
+                    what=what,
+                    name=name,
+                    version=version,
+                )
+                + f"\n%pip install {older}"
             )
 
 
 def _pip_install(arguments: list[str]) -> None:
-    print(f"Installing {arguments[0]}")
+    print(say("Installing {package}", package=arguments[0]))
     command = [sys.executable, "-m", "pip", "install", "--quiet", *arguments]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode:
-        raise RuntimeError(f"pip could not install {arguments[0]}:\n{result.stderr}")
+        failure = say("pip could not install {package}:", package=arguments[0])
+        raise RuntimeError(f"{failure}\n{result.stderr}")
     importlib.invalidate_caches()

@@ -11,6 +11,7 @@ import pandas as pd
 from dputil.datasets import catalog, files, stand_ins
 from dputil.datasets.download import DownloadError, download, user_cache
 from dputil.datasets.reading import read
+from dputil.language import say
 
 
 class StandInWarning(UserWarning):
@@ -42,9 +43,15 @@ def load(data_set: catalog.DataSet, progress: bool = False) -> pd.DataFrame:
             stand_ins.in_use.difference_update(item.file for item in family)
             return frame
     warnings.warn(
-        f"Using an invented stand-in for {data_set.file}, because {obstacle}. For the real data, "
-        f"download {data_set.url} in your browser, put it beside this notebook or in "
-        f"{data_folder()}, and run all cells again. There is no need to unzip it.",
+        say(
+            "Using an invented stand-in for {file}, because {obstacle}. For the real data, "
+            "download {url} in your browser, put it beside this notebook or in "
+            "{folder}, and run all cells again. There is no need to unzip it.",
+            file=data_set.file,
+            obstacle=obstacle,
+            url=data_set.url,
+            folder=data_folder(),
+        ),
         StandInWarning,
         stacklevel=3,
     )
@@ -58,7 +65,9 @@ def _earlier_stand_in(data_set: catalog.DataSet) -> str | None:
     """Say so if this file would join an invented one. Asking for a file again starts afresh."""
     invented = [item.file for item in catalog.family(data_set) if item.file in stand_ins.in_use]
     if invented and data_set.file not in invented:
-        return f"it must match the stand-in for {invented[0]}, which is already in use"
+        return say(
+            "it must match the stand-in for {file}, which is already in use", file=invented[0]
+        )
     return None
 
 
@@ -73,14 +82,21 @@ def _complete(family: list[catalog.DataSet], progress: bool) -> str | None:
         try:
             download(missing, data_folder(), progress)
         except (DownloadError, OSError) as error:
-            reason = f"the download failed ({error})"
+            reason = say("the download failed ({error})", error=error)
         else:
             return None
-    obstacle = f"{', '.join(item.file for item in missing)} could not be found and {reason}"
+    names = ", ".join(item.file for item in missing)
+    obstacle = say("{files} could not be found and {reason}", files=names, reason=reason)
     if len(missing) < len(family):
-        obstacle += ". Real and invented files of one data set are never mixed"
+        obstacle = say(
+            "{obstacle}. Real and invented files of one data set are never mixed", obstacle=obstacle
+        )
     for path in files.broken_zips(data_folder()) + files.broken_zips(Path.cwd()):
-        obstacle += f". {path.name} is not a whole zip: if it is still uploading, wait for it"
+        obstacle = say(
+            "{obstacle}. {file} is not a whole zip: if it is still uploading, wait for it",
+            obstacle=obstacle,
+            file=path.name,
+        )
     return obstacle
 
 

@@ -1,4 +1,5 @@
 const box = this.closest('.dputil-coins');
+const words = JSON.parse(box.dataset.words);
 const truth = box.querySelector('select').value;
 const cells = box.querySelectorAll(`[data-truth=${truth}] td`);
 let [tosses, yes] = [...cells].map((cell) => Number(cell.textContent));
@@ -10,9 +11,9 @@ for (const bits of crypto.getRandomValues(new Uint8Array(Number(this.value)))) {
   tosses += 1;
   yes += report === 'yes';
   story = [
-    `First coin: ${first}. Second coin: ${second}.`,
-    first === 'heads' ? 'So you tell the truth.' : 'So the second coin decides.',
-    `Toss ${tosses}: you report “${report}”.`,
+    words.coins.replace('{first}', words[first]).replace('{second}', words[second]),
+    first === 'heads' ? words.honest : words.random,
+    words.sent.replace('{toss}', tosses).replace('{report}', words[report]),
   ];
 }
 box.querySelector('[role=status]').textContent = story.join('\n');

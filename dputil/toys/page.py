@@ -5,16 +5,20 @@ from __future__ import annotations
 import base64
 import io
 import json
+import re
+import tomllib
 from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
-from dputil import _colors
+from dputil import _colors, language
 
 _FOLDER = Path(__file__).parent
+_ENGLISH = re.compile(r'lang="en" data-words="([^"]*)"')
+_Words = dict[str, str | list[str]]
 
 #: The figures that :func:`show` knows.
 NAMES = tuple(sorted(path.stem for path in (_FOLDER / "figures").glob("*.js")))
@@ -71,16 +75,44 @@ def show(name: str, still: Figure, *, alt: str) -> Toy:
     plt.close(still)
     source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
     start = f"mount({json.dumps(name)}, {json.dumps(_style())}, build);"
+    spoken = _attributes(words(name))
     return Toy(
-        f'<div class="dputil-toy" data-toy="{name}" style="max-width:700px">'
+        f'<div class="dputil-toy" data-toy="{name}" {spoken} style="max-width:700px">'
         f'<img alt="{escape(alt)}" src="{source}" style="max-width:100%"></div>'
         f'<script>(() => {{\n"use strict";\n{script(name)}\n{start}\n}})();</script>'
     )
 
 
+def translated(html: str) -> str:
+    """Return an output that was made in English, with its live figure in the reader's language.
+
+    The still and its ``alt`` stay as they are, and so does an output that has no live figure.
+    """
+    if html.startswith('<div class="dputil-coins"'):
+        from dputil.survey import coin_toss
+
+        return coin_toss().html
+    return _ENGLISH.sub(lambda found: _attributes(json.loads(unescape(found[1]))), html)
+
+
+def words(name: str) -> _Words:
+    """Return what a figure says, in English."""
+    return tomllib.loads(_read("words.toml"))[name]
+
+
 def script(name: str) -> str:
     """Return the toolkit and one figure. They only define things, and start nothing."""
     return _read("toolkit.js") + _read(f"figures/{name}.js")
+
+
+def _attributes(english: _Words) -> str:
+    table = {
+        key: language.translate(entry)
+        if isinstance(entry, str)
+        else list(map(language.translate, entry))
+        for key, entry in english.items()
+    }
+    return f'lang="{language.current()}" data-words="{escape(json.dumps(table))}"'
 
 
 def _style() -> str:

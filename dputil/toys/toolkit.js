@@ -107,7 +107,7 @@ class Pen {
     const place = { x, y, dy: "0.35em", "text-anchor": anchor, "paint-order": "stroke" };
     const font = { "font-size": size, "font-weight": bold ? 650 : 400 };
     const look = { fill, stroke: halo && "ground", width: 4 };
-    this.shape("text", { ...place, ...font }, look).append(words);
+    return filled(this.shape("text", { ...place, ...font }, look), {}, words);
   }
 
   arrow(x1, y1, x2, y2, look) {
@@ -211,7 +211,9 @@ class Toy {
   status(describe) {
     const node = html("p", { role: "status" });
     this.views.push(() => {
-      const [words, tone = ""] = describe();
+      const [sentences, tone = ""] = describe();
+      // Japanese puts no space between two sentences.
+      const words = sentences.replaceAll("\u3002 ", "\u3002");
       // A screen reader waits for the end of an animation.
       filled(node, { "aria-busy": Boolean(this.finish), "data-tone": tone });
       if (node.textContent !== words) node.textContent = words;
@@ -372,7 +374,7 @@ function mount(name, style, build) {
   for (const host of document.querySelectorAll(`.dputil-toy[data-toy="${name}"]`)) {
     if (host.shadowRoot) continue;
     const toy = new Toy();
-    build(toy);
+    build(toy, JSON.parse(host.dataset.words));
     followTheme(toy.root);
     host.attachShadow({ mode: "open" }).append(html("style", {}, style), toy.root, html("slot"));
     // The arrow keys would otherwise also turn the site's page, or leave JupyterLab's cell.

@@ -12,7 +12,8 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
 from dputil import drawing, toys
-from dputil.toys.page import script
+from dputil.survey import coin_toss
+from dputil.toys.page import script, words
 from tools.slides import reading
 
 each_toy = pytest.mark.parametrize("name", toys.NAMES)
@@ -41,9 +42,11 @@ INJECT = """html => {
 }"""
 
 
-@functools.cache
-def html(name):
+def shown(name):
     return toys.show(name, plt.figure(figsize=(1, 1)), alt=ALT)._repr_html_()
+
+
+html = functools.cache(shown)
 
 
 def said(page):
@@ -82,8 +85,39 @@ def test_it_is_played_by_keyboard(name, visit):
 
 
 @each_toy
-def test_it_fits_a_phone_and_a_finger(name, visit):
-    page = visit(html(name))
+def test_a_stored_figure_is_played_in_japanese(name, visit, monkeypatch):
+    stored = html(name)
+    assert toys.translated(stored) == stored
+    monkeypatch.setenv("DPUTIL_LANGUAGE", "ja")
+    assert toys.translated(stored) == shown(name)
+    page = visit(toys.translated(stored))
+    for keys in ([], PLAY[name][0].split()):
+        for key in keys:
+            page.keyboard.press(key)
+        spoken = page.locator(".toy:lang(ja)").aria_snapshot()
+        spoken = re.sub(r"(?m)^ *- '?\w+|\[\w+\]", "", spoken)  # roles and states
+        assert set(re.findall("[A-Za-z]{3,}", spoken)) <= {"Bloom", "Laplace", "RMSE"}
+        assert said(page).endswith("。") and "。 " not in said(page)
+
+
+def test_the_stored_coins_are_tossed_in_japanese(visit, monkeypatch):
+    stored = coin_toss().html
+    monkeypatch.setenv("DPUTIL_LANGUAGE", "ja")
+    assert toys.translated("<p>yes</p>") == "<p>yes</p>"
+    page = visit(toys.translated(stored))
+    page.get_by_role("combobox").select_option(label="いいえ")
+    page.get_by_role("button", name="100 回投げる").tap()
+    assert page.locator("[data-truth=no] td").first.inner_text() == "100"
+    assert "100 回目" in said(page)
+    assert not re.search("[A-Za-z]", page.locator(".dputil-coins:lang(ja)").inner_text())
+
+
+@each_toy
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_it_fits_a_phone_and_a_finger(name, language, visit, monkeypatch):
+    stored = html(name)
+    monkeypatch.setenv("DPUTIL_LANGUAGE", language)
+    page = visit(toys.translated(stored))
     (frame,) = page.locator(".toy").evaluate_all(BOXES)
     assert frame["right"] <= 350 - 24
     for box in page.locator(f"{CONTROLS}, text").evaluate_all(BOXES):
@@ -118,8 +152,8 @@ def test_noise_leaves_the_lessons_gradebooks_and_admits_when_it_fails(visit):
         return button.getRootNode().querySelector('[role=status]').textContent;
     })"""
     sentences = page.get_by_text("Draw new noise").evaluate(again)
-    assert {"Ren failed" in words for words in sentences} == {True, False}
-    assert all(("Ren failed" in words) == ("too small" in words) for words in sentences)
+    assert {"Ren failed" in one for one in sentences} == {True, False}
+    assert all(("Ren failed" in one) == ("too small" in one) for one in sentences)
 
 
 def test_a_stored_answer_costs_no_more(visit):
@@ -184,9 +218,9 @@ def test_the_colors_have_the_roles_of_the_drawings(visit):
 
 def test_paper_gets_the_still_and_a_screen_the_figure(visit):
     page = visit("".join(map(html, toys.NAMES)))
-    for media, shown, hidden in [("screen", ".toy", "img"), ("print", "img", ".toy")]:
+    for media, seen, hidden in [("screen", ".toy", "img"), ("print", "img", ".toy")]:
         page.emulate_media(media=media)
-        assert page.locator(f"{shown}:visible").count() == len(toys.NAMES)
+        assert page.locator(f"{seen}:visible").count() == len(toys.NAMES)
         assert page.locator(f"{hidden}:visible").count() == 0
 
 
@@ -212,9 +246,8 @@ def test_injected_copies_are_independent(visit):
 
 @each_toy
 def test_its_words_stand_in_one_table(name):
-    _, table, rest = re.split(r"(?s)(const WORDS = \{.*?\n\};)", script(name))
-    assert set(re.findall(r"(?m)^  (\w+):", table)) == set(re.findall(r"WORDS\.(\w+)", rest))
-    assert not re.search(r'"(?!Arrow)[A-Z][a-z]+[ "]', rest)
+    assert set(words(name)) == set(re.findall(r"WORDS\.(\w+)", script(name)))
+    assert not re.search(r'"(?!Arrow)[A-Z][a-z]+[ "]', script(name))
     assert not re.search("</script|<!--", script(name))
 
 

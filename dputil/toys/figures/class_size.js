@@ -1,31 +1,5 @@
 // Lesson 7: the margin of a yes-or-no survey, with a curator and without one.
 
-const WORDS = {
-  prompt: "Is your class big enough? Set its size, and read the margin.",
-  size: "Students",
-  students: "Class size n",
-  epsilon: "ε",
-  twoCoins: "ln 3 (the two coins)",
-  trust: "They trust",
-  models: ["no one", "a curator"],
-  curves: ["no one: randomized response", "a curator: Laplace noise"],
-  surveysAlt: "The estimates of 50 surveys, and the margin around the true share.",
-  curvesAlt: "The margin against the number of students, for both models, on logarithmic axes.",
-  margin: "±{margin} points",
-  truth: "truth: 20%",
-  surveys: "50 estimates of the % who cheated",
-  margins: "95% margin, in points",
-  seen: [
-    "With {n} students who trust no one, the margin is ±{margin} points.",
-    "With {n} students who trust a curator, the margin is ±{margin} points.",
-  ],
-  enough: "That is within 5 points, for which {needed} students are enough.",
-  few: "To bring it to 5 points you need {needed} students.",
-  note:
-    "The margin counts only the noise, for the students who answered. " +
-    "Their number is public, and ε is for replacing one answer.",
-};
-
 // Mathematics
 
 const SHARE = 0.2;
@@ -54,7 +28,7 @@ function survey(n, epsilon, model) {
 
 // Drawing
 
-function build(toy) {
+function build(toy, WORDS) {
   const sizes = [10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10000, 20000, 100000];
   const epsilons = [0.1, 0.25, 0.5, 1, Math.log(3), 2, 3];
   const state = Object.assign(toy.state, { n: 30, epsilon: Math.log(3), model: LOCAL });

@@ -1,21 +1,5 @@
 // Lesson 9: move the 20 women between cells, with every total fixed.
 
-const WORDS = {
-  prompt: "Drag the dot to find the greatest entropy.",
-  rows: ["Married: 6", "Unmarried: 14"],
-  columns: ["Adult: 8", "Elder: 12"],
-  elders: "{share}% are elders",
-  farah: "Farah's cell",
-  handle: "Women in Farah's cell",
-  entropy: "Entropy",
-  tableAlt: "The 20 women in four cells. As they move, no row's or column's total changes.",
-  curveAlt: "The entropy of each table that you have tried.",
-  seen: "With {farah} in Farah's cell, the entropy is {entropy}.",
-  fewer: "This table claims that married women are less often elders than the others are.",
-  more: "This table claims that married women are more often elders than the others are.",
-  top: "That is the greatest! Both rows have 60% elders, so the table adds no association.",
-};
-
 // Mathematics
 
 const candidate = (farah) => [
@@ -32,7 +16,7 @@ const elderShares = (table) => table.map((row) => row[1] / sum(row));
 
 // Drawing
 
-function build(toy) {
+function build(toy, WORDS) {
   const state = Object.assign(toy.state, { farah: 1, least: 1, most: 1 });
   const across = (width) => linear(0, 6, 36, width - 22);
   const up = linear(0.85, 1.32, 176, 22);

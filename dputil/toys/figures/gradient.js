@@ -1,29 +1,5 @@
 // Lesson 13: one step of DP-SGD, for the batch of Ben, Chen and Mei.
 
-const WORDS = {
-  prompt: "Drag Mei's gradient. Then add noise to hide her.",
-  names: ["Ben", "Chen", "Mei"],
-  handle: "Mei's gradient. The four arrow keys move it.",
-  pair: "({first},\u00a0{second})",
-  gradientsAlt: "Three gradients as arrows, and the circle of radius C to which they are clipped.",
-  sumsAlt: "Many noisy sums of the batch, with Mei and without her.",
-  gradients: "Gradients",
-  sums: "The batch's sum, 100 times each",
-  worlds: ["without Mei", "with Mei"],
-  clip: "Clip each gradient",
-  norm: "Clipping norm C",
-  multiplier: "Noise multiplier z",
-  clipped: "Mei's gradient {g} has length {length}, and is clipped to {kept}.",
-  short: "Mei's gradient {g} has length {length}, so it needs no clipping.",
-  free: "Mei moves the sum by {length}. Without clipping there is no limit, and so no guarantee.",
-  nothing: "A gradient of zero leaves no trace in this sum.",
-  exact: "With no noise, the sum gives her away.",
-  noisy:
-    "For this gradient and σ = {sigma}, a guess about her from one sum is right " +
-    "at most {right}% of the time.",
-  note: "The attacker knows every gradient and the rest of the batch, and starts at 50% about Mei.",
-};
-
 // Mathematics
 
 const OTHERS = [
@@ -42,7 +18,7 @@ const rightShare = (distance, sigma) => (distance ? normalBelow(distance / (2 * 
 
 // Drawing
 
-function build(toy) {
+function build(toy, WORDS) {
   const state = Object.assign(toy.state, { first: 2, second: -1.5, C: 1, z: 0, clipping: true });
   // The same draws serve every setting, so the clouds glide as the reader drags.
   const draws = range(2).map(() => range(100).map(() => [normal(), normal()]));

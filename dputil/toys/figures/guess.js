@@ -1,29 +1,5 @@
 // Lesson 2: guess whether Hana's record was behind each of 20 releases.
 
-const WORDS = {
-  prompt: "You are the attacker. Which gradebook made this release?",
-  worlds: ["Without Hana", "With Hana"],
-  curves: ["without Hana: 10 failed", "with Hana: 11 failed"],
-  axis: "Released count (margin ±{margin})",
-  alt: "The density of the release in each world, and a pin at the release to guess.",
-  scoreAlt: "Your right guesses, beside the most that ε allows on average.",
-  marks: ["✗", "✓"],
-  score: "You: {right} of {played} right",
-  limit: "Most that ε allows, on average: {limit}",
-  epsilon: "ε",
-  again: "New game",
-  next: "Release {round} of 20 is {release}.",
-  first: "For each release, a fair coin picks the gradebook.",
-  verdicts: ["Wrong: it was {world}.", "Right: it was {world}."],
-  was: ["without Hana", "with Hana"],
-  end:
-    "You got {right} of 20. At ε = {epsilon}, no attacker can average more than {limit} " +
-    "({share}%). The best rule, “with Hana if above 10.5”, averages {best}, and got {rule} here.",
-  lucky: "You beat the limit by luck: it holds for the average, and not for each game.",
-  luck: "The limit is an average, so one game can beat it by luck.",
-  often: "The best rule beats it in {often}% of games.",
-};
-
 // Mathematics
 
 const ROUNDS = 20;
@@ -52,7 +28,7 @@ function luck(epsilon) {
 
 // Drawing
 
-function build(toy) {
+function build(toy, WORDS) {
   const state = Object.assign(toy.state, { epsilon: 0.5 });
   const looks = [
     { stroke: "released", dash: "6 4" },

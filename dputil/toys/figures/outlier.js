@@ -1,30 +1,5 @@
 // Lesson 5: the clipping bound trades bias for noise.
 
-const WORDS = {
-  prompt: "Drag the bound to shrink the error. Then drag the outlier.",
-  outlier: "Outlier",
-  bound: "Bound",
-  tag: "{name} {value}",
-  absences: "{value} absences",
-  alt: "Five students on a line of absences. Below them, the error of the mean for every bound.",
-  axis: "Absences, and the bound hi",
-  curves: ["bias", "noise", "whole error (RMSE)"],
-  releasesAlt: "Sixty releases of the mean, beside the true mean.",
-  releases: "60 releases of the mean",
-  truth: "true mean {mean}",
-  size: "Students",
-  clipped:
-    "Clipping lowers the mean from {mean} to {clipped}, a bias of {bias}. " +
-    "With noise of {noise}, the whole error is {error}.",
-  whole: "Nobody is clipped, so clipping adds no bias. The error of {error} is all noise.",
-  best: "This is the best bound for these students.",
-  higher: "A higher bound would do better.",
-  lower: "A lower bound would do better.",
-  note:
-    "The group is made of copies of the class of five, and ε = 1. " +
-    "We may search for a bound only because these students are invented.",
-};
-
 // Mathematics
 
 const EPSILON = 1;
@@ -64,7 +39,7 @@ const best = (rows) => rows.reduce((a, b) => (b.error < a.error ? b : a));
 
 // Drawing
 
-function build(toy) {
+function build(toy, WORDS) {
   const state = Object.assign(toy.state, { outlier: 30, hi: 15, n: 30 });
   // The same draws serve every setting, so the releases glide as the reader drags.
   const draws = range(60).map(() => [laplace(1), laplace(1)]);

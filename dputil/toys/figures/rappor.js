@@ -1,31 +1,5 @@
 // Lesson 8: Mateo's page becomes a report, evening after evening.
 
-const WORDS = {
-  prompt: "Send Mateo's report for one evening, and then for 100.",
-  send: "One evening",
-  play: "Play to 100",
-  again: "Start again",
-  memoize: "Memoize",
-  page: "His page",
-  pages: ["withdrawal", "quiz"],
-  alt: "Mateo's 16 bits, their flips and his report. Below, every report and each bit's share of 1s.",
-  filter: "His Bloom filter, which is secret",
-  report: "His report",
-  evenings: "The server's record: {evenings} of 100 evenings",
-  shares: "Share of 1s in each bit",
-  start: "The {page} page sets bits {first} and {second}. Each bit will flip with probability 1/4.",
-  one: "The device flipped {flips} of the 16 bits, and the server isn't told which. This report has ε = {epsilon}.",
-  fresh: "{evenings} evenings of new noise add up to ε = {epsilon}.",
-  hidden: "The two tallest bars don't name his page yet.",
-  exposed: "Bits {first} and {second} stand out, and they name the {page} page.",
-  memoized:
-    "All {evenings} reports are the same saved row, so together they have ε = {epsilon}. " +
-    "The server knows no more than after the first.",
-  changed:
-    "His page changed on evening {evening}, and the device sent that page's saved row. " +
-    "The server can see when the row changes, and no ε covers that.",
-};
-
 // Mathematics
 
 const BITS = 16;
@@ -57,7 +31,7 @@ function standsOut(reports, page) {
 
 // Drawing
 
-function build(toy) {
+function build(toy, WORDS) {
   const state = Object.assign(toy.state, { page: 0, memoize: false });
   const restart = () =>
     Object.assign(state, { send: device(state.memoize), reports: [], pages: [] });

@@ -1,27 +1,5 @@
 // Lesson 4: reload the dashboard until the mean of its answers gives Omar away.
 
-const WORDS = {
-  prompt: "Reload the dashboard until the mean gives Omar away.",
-  reload: ["Reload", "+100", "+1,000"],
-  store: "Store the first answer",
-  again: "Start again",
-  tiles: ["Last answer", "Mean so far", "Total ε"],
-  worlds: ["without Omar: 10", "with Omar: 11"],
-  mean: "your mean",
-  axis: "Page loads",
-  alt: "The mean of the answers against the number of loads, over a band for each world.",
-  note: "Each band holds about the middle 90% of the attacks in its world.",
-  first: "One answer, {mean}, is almost useless: a guess from it is right {right}% of the time.",
-  fresh:
-    "After {loads} loads the mean is {mean}, so you guess that Omar {guess}. " +
-    "Such an attack is right {right}% of the time.",
-  guesses: ["didn't ask", "asked"],
-  exposed: "The noise has canceled, and the secret remains.",
-  stored:
-    "{loads} loads gave the same stored answer, so the total ε is still 0.1. " +
-    "A guess is right {right}% of the time, as after one load.",
-};
-
 // Mathematics
 
 const EPSILON = 0.1;
@@ -56,7 +34,7 @@ function rightShare(k) {
 
 // Drawing
 
-function build(toy) {
+function build(toy, WORDS) {
   const state = Object.assign(toy.state, { stored: false });
   const looks = [{ stroke: "released", dash: "6 4" }, { stroke: "secret" }];
   const draws = () => (state.stored ? 1 : state.answers.length);

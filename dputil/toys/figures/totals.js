@@ -1,27 +1,5 @@
 // Lesson 1: each published total removes gradebooks of Ren's lab group.
 
-const WORDS = {
-  prompt: "Press a published total, and see which gradebooks still fit.",
-  students: ["Eli", "Fay", "Gus", "Ida", "Ren"],
-  groups: ["Everyone", "Department A", "Dorm"],
-  members: ["all five", "Eli, Fay, Ren", "Fay, Gus, Ren"],
-  total: "{count} passed",
-  noisyTotal: "{count} ± 1",
-  letters: ["F", "P"],
-  results: ["failed", "passed"],
-  unknown: "?",
-  alt: "The 32 gradebooks as columns of passes and failures. Those that don't fit shrink away.",
-  noise: "Add noise",
-  again: "Draw new noise",
-  start: "Each column is a possible gradebook: P is a pass, and F a failure. All 32 fit so far.",
-  unsure: "{left} gradebooks are left, and Ren passed in {passed} of them.",
-  stuck: "You have used every total, and you still can't be sure.",
-  exposed: "{left} gradebooks are left, and Ren failed in all of them.",
-  solved: "One gradebook is left. Ren failed, and you have everyone's secret.",
-  tryNoise: "Now add noise.",
-  unlucky: "This noise is too small to hide Ren after every draw.",
-};
-
 // Mathematics
 
 const GROUPS = [
@@ -45,7 +23,7 @@ function possible(report, used, miss) {
 
 // Drawing
 
-function build(toy) {
+function build(toy, WORDS) {
   // The first noise is the lesson's.
   const state = Object.assign(toy.state, { used: [0, 0, 0], noisy: false, noise: [0, 1, 0] });
   const report = () => publish(state.noisy ? state.noise : [0, 0, 0]);
@@ -76,15 +54,18 @@ function build(toy) {
   });
 
   const books = toy.plot(WORDS.alt, 244, (pen, width) => {
-    const across = (width - 30) / 16;
     const y = (half, row) => 10 + 97 * half + 17 * row;
-    for (const half of [0, 1]) {
-      WORDS.students.forEach((name, row) => {
-        pen.text(26, y(half, row), name, { anchor: "end", size: 12, bold: row === REN });
-      });
-    }
+    const names = [0, 1].flatMap((half) =>
+      WORDS.students.map((name, row) =>
+        pen.text(0, y(half, row), name, { anchor: "end", size: 12, bold: row === REN }),
+      ),
+    );
+    // The columns start after the longest name.
+    const start = 4 + Math.max(26, ...names.map((name) => name.getComputedTextLength()));
+    const across = (width - start) / 16;
+    names.forEach((name) => name.setAttribute("x", start - 4));
     GRADEBOOKS.forEach((book, i) => {
-      const [x, scale] = [30 + across * ((i % 16) + 0.5), mix(0.25, 1, sizes[i])];
+      const [x, scale] = [start + across * ((i % 16) + 0.5), mix(0.25, 1, sizes[i])];
       const [wide, high] = [0.82 * across * scale, 16 * scale];
       book.forEach((passed, row) => {
         const middle = y(i >> 4, row);
