@@ -30,7 +30,8 @@
 # ruff: noqa: F811
 from tools.assignments import checks
 
-FORMAT = 3
+FORMAT = 4
+ELECTIVES = {}  # the questions that need each elective
 
 
 def passes(*questions):

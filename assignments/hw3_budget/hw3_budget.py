@@ -32,7 +32,8 @@
 # ruff: noqa: F811
 from tools.assignments import checks
 
-FORMAT = 3
+FORMAT = 4
+ELECTIVES = {30: [5]}  # the questions that need each elective
 
 
 def passes(*questions):
@@ -274,7 +275,6 @@ def test_split_on_data(split_budget):
 #
 # Lesson 4 adds up the ε's, which is also called *basic* composition. *Advanced* composition accepts
 # a tiny δ, and can then give a smaller total, because the losses of many releases partly cancel.
-# You need only the formula below, and elective 30 has more.
 #
 # The office's *accountant*, a function that works out the total ε, is meant to return the smaller
 # of the two, for a year's releases whose ε's are fixed in advance. For $k$ releases at the same ε,

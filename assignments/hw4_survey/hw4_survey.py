@@ -32,7 +32,8 @@
 # ruff: noqa: F811
 from tools.assignments import checks
 
-FORMAT = 3
+FORMAT = 4
+ELECTIVES = {17: [11]}  # the questions that need each elective
 
 
 def passes(*questions):
@@ -619,7 +620,7 @@ if "memoized" in surveys:
 # The nurse's advice page has a search box, and she wants the most common words, of `length` letters
 # each. There are far too many possible words to ask about them all. But a common word has common
 # *prefixes*, or beginnings, such as "s" and "sl" for "sleep". So you can find it one letter at a
-# time (elective 17 has more).
+# time.
 #
 # You may call `estimate(candidates)` once for each prefix length, from 1 to `length`. It asks a new
 # group of students, and returns an array of noisy counts, one for each candidate.

@@ -31,7 +31,8 @@
 # ruff: noqa: F811
 from tools.assignments import checks
 
-FORMAT = 3
+FORMAT = 4
+ELECTIVES = {16: [10]}  # the questions that need each elective
 
 
 def passes(*questions):
@@ -636,9 +637,9 @@ def test_project_too_little(project):
 #
 # $$\frac{m}{n}\cdot\frac{L - 2 + e^\varepsilon}{(e^\varepsilon - 1)^2}.$$
 #
-# *Optimized unary encoding*, a more accurate form of lesson 8's row of bits (elective 16 has more),
-# has $4e^\varepsilon$ in place of $L - 2 + e^\varepsilon$. Write `cohort_needed`, the smallest
-# whole $n$ at which the better of the two has a standard deviation of at most `target`.
+# *Optimized unary encoding*, a more accurate form of lesson 8's row of bits, has $4e^\varepsilon$
+# in place of $L - 2 + e^\varepsilon$. Write `cohort_needed`, the smallest whole $n$ at which the
+# better of the two has a standard deviation of at most `target`.
 
 
 # %% [markdown] tags=["hints"]
@@ -686,7 +687,14 @@ def test_cohort_for_many_cells(cohort_needed):
         checks.close(cohort_needed(m, L, epsilon, target), n, rtol=0)
 
 
+# %%
+if passes("q10"):
+    needed = cohort_needed(3, 4, 1.0, 0.02)
+    print(f"With 3 views of 4 cells at ε = 1, a target of 0.02 needs {needed:,} students.")
+
 # %% [markdown]
+# ## The whole survey
+#
 # Now run your pieces end to end, for your seed's middle attribute. Larger districts are invented by
 # drawing records with replacement. Each student reports on one of the three pairs. Each entry is
 # the mean error of the three-way table over 20 surveys. The noise in these reports only roughly
@@ -721,10 +729,6 @@ if passes("q1", "q3", "q7", "q8", "q9"):
     }
     print(pd.DataFrame(table).rename_axis("students").round(3))
     print(f"Guessing equal shares has an error of {abs(true - 1 / 8).sum() / 2:.3f}.")
-if passes("q10"):
-    print(
-        f"A standard deviation of 0.02 at ε = 1 needs {cohort_needed(3, 4, 1.0, 0.02):,} students."
-    )
 
 # %% [markdown]
 # ### Question 11: Is it worth doing? (4 points)

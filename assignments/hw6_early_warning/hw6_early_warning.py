@@ -17,9 +17,8 @@
 # grades, their drinking and their absences. You will train it privately, piece by piece, and then
 # attack it.
 #
-# Read lesson 11, *Naive Bayes*, lesson 12, *Random forests*, lesson 13, *Neural networks with
-# DP-SGD*, and lesson 14, *Membership inference*, first. Allow about five hours. You need NumPy, but
-# not TensorFlow.
+# Read lesson 11, *Naive Bayes*, lesson 13, *Neural networks with DP-SGD*, and lesson 14,
+# *Membership inference*, first. Allow about five hours. You need NumPy, but not TensorFlow.
 #
 # The data is the Portuguese grades of 649 students (Cortez and Silva 2008, CC BY 4.0). The privacy
 # unit is one student, and neighbors *add or remove* one. The features' bounds and the two classes
@@ -33,7 +32,8 @@
 # ruff: noqa: F811
 from tools.assignments import checks
 
-FORMAT = 3
+FORMAT = 4
+ELECTIVES = {}  # the questions that need each elective
 
 
 def passes(*questions):
@@ -195,7 +195,11 @@ def test_counts_on_data(noisy_counts):
 # %% [markdown]
 # ### Question 3: The leaves of a tree (3 points)
 #
-# A random tree is grown without looking at the data, so only its leaves' labels need protecting.
+# A *tree* is a flowchart of yes-or-no questions, such as "more than five absences?". It sends each
+# student to just one of its ends, a *leaf*, and predicts that leaf's label. If the questions are
+# drawn at random, without looking at the data, only the labels need protecting (lesson 12 has
+# more).
+#
 # `counts` has a row for each leaf, with its numbers of students in class 0 and in class 1. Write
 # `label_leaves`: add Laplace noise to every count, and label each leaf with the class whose noisy
 # count is larger. Use the least noise at which the noisy counts of the *whole tree* would be

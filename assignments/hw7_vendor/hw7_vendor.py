@@ -14,11 +14,10 @@
 #
 # An invented company offers your district a dashboard "with differential privacy built in". If the
 # claim is wrong, it is the students who pay. The company has let you read its code. You will break
-# what is broken, repair it, and try out its extras: alerts, synthetic records and statistics pooled
-# across schools.
+# what is broken, and repair it.
 #
-# Read lesson 14, *Membership inference*, lesson 15, *Your gradebook*, and elective 33, *Auditing*,
-# first. Allow about five hours.
+# Read lesson 14, *Membership inference*, and lesson 15, *Your gradebook*, first. Allow about five
+# hours.
 #
 # The data is the Portuguese grades of 649 students (Cortez and Silva 2008, CC BY 4.0), from 0
 # to 20. The privacy unit is one student. Neighbors *replace* one student's record, so the number of
@@ -32,7 +31,8 @@
 # ruff: noqa: F811
 from tools.assignments import checks
 
-FORMAT = 3
+FORMAT = 4
+ELECTIVES = {21: [9, 10, 11], 22: [8], 33: [7]}  # the questions that need each elective
 
 
 def passes(*questions):
@@ -406,6 +406,8 @@ def test_the_total_and_the_count(total_and_count):
 # %% [markdown]
 # ## The extras
 #
+# The company also sells alerts, statistics pooled across schools, and synthetic records.
+#
 # ### Question 7: An alert (4 points)
 #
 # `counts` holds each week's days of absence, summed over the students, and a week has `days` school
@@ -489,8 +491,7 @@ def test_alert_without_noise(absence_alert):
 #
 # Each of `schools` schools holds the total of its students' grades. They use a *secure sum*, also
 # called secure aggregation: a kind of encryption that shows the district only the sum of their
-# messages (elective 22 has more). An exact sum could still give a student away, so each school adds
-# a part of the noise.
+# messages. An exact sum could still give a student away, so each school adds a part of the noise.
 #
 # The sum needs Gaussian noise of standard deviation `sigma`. But up to `colluders` schools may tell
 # the district what noise they added. Write `message`, one school's total with the least Gaussian
@@ -544,7 +545,7 @@ def test_message_with_colluders(message):
 # ### Question 9: Synthetic students (3 points)
 #
 # *Synthetic* records are invented ones, drawn to look like the real students. Drawing them from a
-# private table is post-processing, so it costs no more ε (elective 21 has more).
+# private table is post-processing, so it costs no more ε.
 #
 # `noisy` is a table of counts by two attributes, and it already has its noise. Write `synthesize`,
 # which treats negative counts as 0 and draws `n` records in proportion to the rest. If no count is

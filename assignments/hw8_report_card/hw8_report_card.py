@@ -37,7 +37,8 @@
 # ruff: noqa: F811
 from tools.assignments import checks
 
-FORMAT = 3
+FORMAT = 4
+ELECTIVES = {24: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]}  # the questions that need each elective
 
 
 def passes(*questions):

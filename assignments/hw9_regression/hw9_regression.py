@@ -37,7 +37,8 @@
 # ruff: noqa: F811
 from tools.assignments import checks
 
-FORMAT = 3
+FORMAT = 4
+ELECTIVES = {23: [8, 9], 26: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]}
 
 
 def passes(*questions):
@@ -664,8 +665,8 @@ def test_jackknife(clustered_gap):
 # noise in the counts, which matters little while the mean of `v` is near 0.
 #
 # Write `schools_needed`, the smallest whole $G$ at which `effect` is at least 2.8 standard errors.
-# That gives 80% *power*: if the effect is real, the study has an 80% chance of detecting it
-# (elective 23 has more). Both `effect` and `spread` are on the scale of `v`.
+# That gives 80% *power*: if the effect is real, the study has an 80% chance of detecting it. Both
+# `effect` and `spread` are on the scale of `v`.
 
 
 # %% [markdown] tags=["hints"]

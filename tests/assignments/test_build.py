@@ -62,7 +62,7 @@ def test_students_get_no_answer_and_no_hidden_check(assignment, built):
     nbformat.validate(notebook)
     text = "\n".join(cell.source for cell in notebook.cells)
     assert setup_cell.source() in text
-    assert notebook.metadata.dputil.handout_format == 2 and assignment.format == 3
+    assert notebook.metadata.dputil.handout_format == 3 and assignment.format == 4
     assert not any(cell.get("outputs") for cell in notebook.cells)
     assert not re.search("hidden=|marking guide|solution", text, re.IGNORECASE)
     for question in assignment.coded:
@@ -97,7 +97,11 @@ def test_the_bundle_has_every_check_and_the_wheel(assignment, built):
         ("Question 2:", "Question 3:", "should be number 2"),
         ("(2 points)", "", "follows no heading"),
         ('"""Return the share of rows', "# ", "docstring"),
-        ("FORMAT = 3", "FORMAT = 4", "has format 4"),
+        ("FORMAT = 4", "FORMAT = 5", "has format 5"),
+        ("ELECTIVES = {}", "ELECTIVES = {4: [5]}", "ELECTIVES must give"),
+        ("ELECTIVES = {}", "ELECTIVES = {30: [12]}", "ELECTIVES must give"),
+        ("ELECTIVES = {}", "ELECTIVES = {30: 5}", "ELECTIVES must give"),
+        ("ELECTIVES = {}", "ELECTIVES = [5]", "ELECTIVES must give"),
         ('"one column", 1', '"one column", 1.5', "must add up to 2 points"),
         ('@checks.part("one column", 1)', "", "must add up to 2 points"),
         ('"one column", 1', '"one column", 0.3', "a multiple of 0.5"),

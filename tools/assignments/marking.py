@@ -118,9 +118,9 @@ def _models(question: Question, names: Names, calls: set[str]) -> Names:
     return changes
 
 
-def _attempts(name: str, question: Question, replay: Replay) -> Iterator[Marks]:
-    scheme, names = Scheme(question), replay.names
-    for version in replay.versions(name):
+def _attempts(question: Question, names: Names, versions: list[Names]) -> Iterator[Marks]:
+    scheme = Scheme(question)
+    for version in versions:
         calls: set[str] = set()
         with _swapped(names, version), _swapped(names, _models(question, names, calls)):
             marks = scheme.mark(names)
@@ -132,18 +132,28 @@ def _attempts(name: str, question: Question, replay: Replay) -> Iterator[Marks]:
             yield marks
 
 
+def mark_one(question: Question, names: Names, versions: list[Names]) -> Marks:
+    """Return the best marks of a notebook's variables, with each version's changes in turn.
+
+    ``practice.Grader.mark`` calls this in a student's own notebook.
+    """
+    tried = []
+    for marks in _attempts(question, names, versions):
+        tried.append(marks)
+        if marks.points == marks.out_of:
+            break
+    return max(tried, key=lambda each: each.points)
+
+
 def mark_all(
     questions: dict[str, Question], cells: list[str]
 ) -> tuple[dict[str, Marks], list[str]]:
     """Run a submission's cells. Return each question's marks, and the lines that failed."""
     replay = Replay(cells, {name: question["function"] for name, question in questions.items()})
-    best: dict[str, Marks] = {}
-    for name, question in questions.items():
-        for marks in _attempts(name, question, replay):
-            if name not in best or marks.points > best[name].points:
-                best[name] = marks
-            if marks.points == marks.out_of:
-                break
+    best = {
+        name: mark_one(question, replay.names, replay.versions(name))
+        for name, question in questions.items()
+    }
     return best, replay.errors
 
 

@@ -2,14 +2,34 @@
 
 from __future__ import annotations
 
+import base64
+import importlib
 import inspect
+import json
+import zlib
+from pathlib import Path
 from typing import Any
 
 from .verdicts import Checks, Failure, Names, not_begun
 
 
+def seal(files: dict[str, str], questions: dict[str, dict[str, Any]]) -> str:
+    """Pack the grader's modules and questions, so that nobody reads an answer by accident.
+
+    It keeps no secret from someone who tries.
+    """
+    return base64.b64encode(zlib.compress(json.dumps([files, questions]).encode())).decode()
+
+
+def unseal(text: str) -> tuple[dict[str, str], dict[str, dict[str, Any]]]:
+    files, questions = json.loads(zlib.decompress(base64.b64decode(text)))
+    return files, questions
+
+
 class Grader:
-    """Runs the public checks on the functions in ``answers``, the notebook's own variables."""
+    """Runs the checks on the functions in ``answers``, the notebook's own variables."""
+
+    sealed = ""  # only in a copy that has the full checks
 
     def __init__(self, questions: dict[str, dict[str, Any]], answers: Names) -> None:
         self._questions, self._answers = questions, answers
@@ -45,6 +65,8 @@ class Grader:
             print(f"Question {name[1:]} passes the checks here. It is marked on other inputs too.")
             if untested:
                 print(f"Not tested here: {untested}.")
+            if self.sealed:
+                print("The last section of this notebook runs the full checks.")
             return
         for failure in reversed(failures.values()):
             print(failure.message(detailed=True))
@@ -55,6 +77,23 @@ class Grader:
                     f"It calls `{self._function(each)}`, and question {each[1:]} does not pass "
                     "either. Start there. That mistake won't cost you marks here as well."
                 )
+
+    def mark(self) -> None:
+        """Print the marks and the feedback that the grader gives these functions as they stand."""
+        if not self.sealed:
+            print("This copy has only the public checks. Your teacher runs the others.")
+            return
+        files, questions = unseal(self.sealed)
+        for file, text in files.items():
+            Path(__file__).with_name(file).write_text(text, encoding="utf-8")
+        importlib.invalidate_caches()
+        marking = importlib.import_module(".marking", __package__)
+        points = out_of = 0
+        for name, question in questions.items():
+            marks = marking.mark_one(question, self._answers, [{}])
+            points, out_of = points + marks.points, out_of + marks.out_of
+            print(marks.feedback(name), end="\n\n", flush=True)
+        print(f"Your code earns {points:g} of {out_of} points.")
 
     def passes(self, *names: str) -> bool:
         """Say whether an experiment can run. Wrong answers get a warning, and don't stop it."""

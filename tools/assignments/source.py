@@ -11,12 +11,14 @@ import jupytext
 import nbformat
 from nbformat import NotebookNode
 
+from tools import chapters
 from tools.address import ROOT
 
 FOLDER = ROOT / "assignments"
 # Version 2 added hints, parts and UNTESTED. A source that names no FORMAT is of version 1.
+# Version 4 added ELECTIVES.
+FORMAT = 4
 # Version 3 is written for dputil 0.2. The code of an earlier source is read with these changes.
-FORMAT = 3
 _SINCE_VERSION_2 = {
     # A ledger is started by its own call. An assignment's ledgers are all for practice.
     r"\bLedger\(((?:[^()]|\([^()]*\))+)\)": r"Ledger.start(\1, rehearsal=True)",
@@ -30,7 +32,7 @@ _PAIRING = {
     "formats": "ipynb,py:percent",
     "notebook_metadata_filter": "-jupytext.text_representation",
 }
-_HEADING = re.compile(r"### Question (\d+): .+ \((\d+) points?\)")
+HEADING = re.compile(r"### Question (\d+): .+ \((\d+) points?\)")
 _QUESTION_TAGS = ("hints", "starter", "solution", "public", "hidden")
 _TAGS = ("setup", "checks", *_QUESTION_TAGS)
 
@@ -59,6 +61,7 @@ class Question:
     name: str
     points: int
     cells: dict[str, NotebookNode] = field(default_factory=dict)
+    electives: list[int] = field(default_factory=list)  # the numbers of those that it needs
 
     @property
     def written(self) -> bool:
@@ -135,10 +138,15 @@ def _part_of(test: ast.FunctionDef) -> tuple[str, float] | None:
 
 @dataclass
 class Assignment:
+    """A source, and how it is set. No source can say that its handout gives anything away."""
+
     script: Path
     notebook: NotebookNode
     questions: list[Question]
     format: int = FORMAT
+    left_out: list[str] = field(default_factory=list)  # the names of questions that are not set
+    full_checks: bool = False  # whether the handout can run the hidden checks
+    guides: bool = False  # whether it has the marking guides
 
     @property
     def name(self) -> str:
@@ -158,6 +166,12 @@ class Assignment:
 def folders() -> list[Path]:
     """Return the folders of the book's own assignments."""
     return sorted(path for path in FOLDER.iterdir() if (path / f"{path.name}.py").is_file())
+
+
+def published(assignment: Assignment) -> bool:
+    """Say whether it is one that the book's page offers, and not a variant kept beside them."""
+    page = (ROOT / "book" / "assignments.md").read_text(encoding="utf-8")
+    return assignment.script.parent in folders() and f"/{assignment.name}.ipynb" in page
 
 
 def read(name: str | Path) -> Assignment:
@@ -180,7 +194,9 @@ def read(name: str | Path) -> Assignment:
         for cell in notebook.cells if version < 3 else []:
             for old, new in _SINCE_VERSION_2.items() if cell.cell_type == "code" else []:
                 cell.source = re.sub(old, new, cell.source)
-        return Assignment(script, notebook, _questions(notebook), version)
+        questions = _questions(notebook)
+        _mark_electives(notebook, questions)
+        return Assignment(script, notebook, questions, version)
     except (ValueError, SyntaxError) as error:
         raise ValueError(f"{script}: {error}") from None
 
@@ -194,12 +210,30 @@ def _format(notebook: NotebookNode) -> int:
     return version
 
 
+def _mark_electives(notebook: NotebookNode, questions: list[Question]) -> None:
+    """Read ``ELECTIVES = {30: [5]}``, which says that question 5 needs elective 30."""
+    (cell,) = (cell for cell in notebook.cells if tag(cell) == "checks")
+    if not (found := re.search(r"(?m)^ELECTIVES\b[^=]*=\s*(\{[^}]*\}|.*)", cell.source)):
+        return
+    known = [n for n in map(chapters.number, chapters.scripts()) if n > chapters.LESSONS[-1]]
+    by_number = dict(enumerate(questions, 1))
+    try:
+        for elective, numbers in sorted(ast.literal_eval(found[1]).items()):
+            for number in numbers:
+                by_number[number].electives.append(known[known.index(elective)])
+    except (ValueError, SyntaxError, TypeError, KeyError, AttributeError):
+        raise ValueError(
+            f"ELECTIVES must give each elective ({known[0]} to {known[-1]}) a list of questions "
+            f"(1 to {len(questions)}), as in {{30: [5]}}"
+        ) from None
+
+
 def _questions(notebook: NotebookNode) -> list[Question]:
     questions: list[Question] = []
     for cell in notebook.cells:
         role = tag(cell)
         if cell.cell_type == "markdown":
-            for number, points in _HEADING.findall(cell.source):
+            for number, points in HEADING.findall(cell.source):
                 if int(number) != len(questions) + 1:
                     raise ValueError(f"question {number} should be number {len(questions) + 1}")
                 questions.append(Question(f"q{number}", int(points)))
