@@ -275,6 +275,7 @@ def test_split_on_data(split_budget):
 #
 # Lesson 4 adds up the ε's, which is also called *basic* composition. *Advanced* composition accepts
 # a tiny δ, and can then give a smaller total, because the losses of many releases partly cancel.
+# The formula below is all of the elective that you will use.
 #
 # The office's *accountant*, a function that works out the total ε, is meant to return the smaller
 # of the two, for a year's releases whose ε's are fixed in advance. For $k$ releases at the same ε,

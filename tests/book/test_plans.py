@@ -13,7 +13,8 @@ INSTRUCTORS, ASSIGNMENTS = (
     for name in ("instructors", "assignments")
 )
 PLANS = dict(re.findall(r"(?s)### ([^\n]+)\n[^#|]*\| Week [^\n]*\n[^\n]*\n(.*?)\n\n", INSTRUCTORS))
-HOMEWORK = dict(re.findall(r"(?s)### Assignment (\d)\n(.*?hours\.)", ASSIGNMENTS))
+HOMEWORK = dict(re.findall(r"(?s)### Assignment (\d)\n(.*?)(?=\n##)", ASSIGNMENTS))
+SET = r"#assignment-(\d)\)(, \w+ half)?(, lessons only)?"
 
 
 def linked(text):
@@ -50,14 +51,15 @@ def test_a_week_fits_six_hours_and_needs_only_what_was_read(plan):
         read |= linked(reading)
         hours = sum(chapters.minutes(SCRIPTS[number]) for number in linked(reading)) / 60
         hours += sum(map(int, re.findall(r"(\d+) hours", homework)))
-        for number, half in re.findall(r"#assignment-(\d)\)(, \w+ half)?", homework):
+        for number, half, short in re.findall(SET, homework):
             hours += int(re.search(r"(\d+)\s+hours", HOMEWORK[number])[1]) / (2 if half else 1)
-            assert linked(HOMEWORK[number]) <= read, week
+            needed = linked(HOMEWORK[number])
+            assert needed & set(chapters.LESSONS) <= read if short else needed <= read, week
         assert 0 < hours <= 6, week
         assert all(needs(number) <= read for number in linked(reading)), week
 
 
 @pytest.mark.parametrize("number", chapters.LESSONS)
-def test_a_lessons_homework_sets_it_as_reading(number):
+def test_a_lessons_homework_names_it(number):
     named = re.findall(r"#assignment-(\d)", chapters.from_script(SCRIPTS[number]).cells[0].source)
     assert named and all(number in linked(HOMEWORK[assignment]) for assignment in named)

@@ -171,7 +171,7 @@ def folders() -> list[Path]:
 def published(assignment: Assignment) -> bool:
     """Say whether it is one that the book's page offers, and not a variant kept beside them."""
     page = (ROOT / "book" / "assignments.md").read_text(encoding="utf-8")
-    return assignment.script.parent in folders() and f"/{assignment.name}.ipynb" in page
+    return assignment.script.parent in folders() and f'/{assignment.name}.ipynb"' in page
 
 
 def read(name: str | Path) -> Assignment:
