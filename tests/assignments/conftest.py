@@ -4,7 +4,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from tools.assignments import checks
+from tests.assignments.course import Course
+from tools.assignments import build, checks, grade
 
 
 @pytest.fixture(autouse=True)
@@ -21,3 +22,11 @@ def in_empty_folder(tmp_path, monkeypatch):
     yield
     for module in [name for name in sys.modules if name.split(".")[0] == "public_tests"]:
         del sys.modules[module]
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    made = Course(tmp_path)
+    monkeypatch.setattr(grade, "_run", made.run)
+    monkeypatch.setattr(build, "write_bundle", lambda *_: None)
+    return made

@@ -8,12 +8,13 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from tools.assignments import build, grade, probes, source, store, totals
+from tools.assignments import build, grade, probes, source, store
 from tools.assignments.__main__ import main
+from tools.assignments.results import Results
 
 NAME = "hw4_survey"
 DESK = Path(f"grades-{NAME}")
-MADE = [DESK / name for name in (totals.IMPORT, totals.TOTALS)]
+MADE = [DESK / name for name in (store.IMPORT, store.TOTALS)]
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +43,7 @@ def test_the_source_builds_the_same_questions():
 
 
 def test_the_results_and_the_runs_open_whole():
-    results = totals.Results.load(DESK)
+    results = Results.load(DESK)
     assert {"version": 1, **asdict(results)} == json.loads((DESK / store.RESULTS).read_text())
     for row in results.rows:
         path = DESK / store.RUNS / f"{row.digest}.json"
@@ -65,7 +66,7 @@ def test_the_handouts_earn_what_they_did_and_keep_their_written_marks(stored_sou
     before = contents(MADE)
     assignment = (Path() if stored_source else source.folders()[0].parent).resolve() / NAME
     main(["grade", str(assignment), "submissions", "--roster", "roster.csv"])
-    assert not any(row.kept for row in totals.Results.load(DESK).rows)
+    assert not any(row.kept for row in Results.load(DESK).rows)
     assert contents(MADE) == before
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from tools.assignments.report import Row, as_text, csv_text, no_formula, printab
 
 NAME = "written.csv"
 VERSION = 1
+_COMMENT = re.compile(r"(comments?|feedback|feedback comments?):?")
 
 
 @dataclass
@@ -37,9 +39,21 @@ def key_for(file: str, answers: list[str | None]) -> str:
 def _columns(table: Table, questions: Collection[str]) -> list[str]:
     """Return the columns' names, without their "(out of 4)"."""
     names = [cells.key(cell).partition("(")[0].strip() for cell in table.header.cells]
+    names = ["comment" if _COMMENT.fullmatch(name) else name for name in names]
     for name in questions:
         if names.count(name) != 1:
             raise ValueError(f"it must have one column for {name}, and has {names.count(name)}")
+    if names.count("comment") > 1:
+        raise ValueError("it has two columns of comments. Keep one, or rename the other")
+    # Another heading may be the comments' new name, or that of notes which no student should see.
+    ours = {"key", "student", "file", *questions}
+    for place, name in enumerate(names) if "comment" not in names else ():
+        if name not in ours and any(tidy(row[place]) for _, row in sheets.rows(table)):
+            raise ValueError(
+                f"it has no column 'comment'. If column {place + 1} "
+                f"({sheets.show(table.header.cells[place])}) holds the comments for students, give "
+                "it that heading. If not, add an empty column that has it"
+            )
     return names
 
 
@@ -56,8 +70,9 @@ def read(
             row = dict(zip(names, values, strict=False))
             key = cells.key(values[table.positions["key"]]).removeprefix("'")
             typed = {name: row[name] for name in questions if tidy(row[name])}
+            comment = str(row.get("comment", "")).strip()
             if key not in known:
-                if typed:
+                if typed or comment:
                     who = sheets.show(row.get("student") or row.get("file") or "")
                     mistakes.append(
                         f"row {number} ({who}) is for an unknown student: no graded file has the "
@@ -66,17 +81,17 @@ def read(
                 continue
             marks = {}
             for name, cell in typed.items():
-                mark = sheets.points(cell)
-                if mark is None or not 0 <= mark <= questions[name]:
+                fits = {n for n in sheets.points(cell).values() if 0 <= n <= questions[name]}
+                if len(fits) != 1:
                     mistakes.append(
                         f"row {number} gives {sheets.show(cell)} for {name}: type a number from 0 "
                         f"to {questions[name]:g}, or leave it empty"
                     )
                 else:
-                    marks[name] = mark
+                    marks[name] = fits.pop()
             if key in found:
                 mistakes.append(f"rows {found[key].number} and {number} have the same key")
-            found[key] = Marked(number, marks, str(row.get("comment", "")).strip())
+            found[key] = Marked(number, marks, comment)
     except ValueError as error:
         mistakes.append(str(error))
     if mistakes:

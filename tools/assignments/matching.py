@@ -27,6 +27,7 @@ class Match:
     student: Student | None = None
     late: str = ""
     why_not: str = ""
+    maybe: tuple[Student, ...] = ()  # whose it could be, if it has no student
 
 
 def _words(text: str) -> list[str]:
@@ -50,14 +51,16 @@ def _by_id(roster: Roster, number: str, name: str, late: str = "") -> Match:
     if student is None:
         return Match(why_not=f"the roster has no ID {number}")
     if not _agrees(student, name):
-        return Match(why_not=f"its ID is that of {student}, but its name is another's")
+        why_not = f"its ID is that of {student}, but its name is another's"
+        return Match(why_not=why_not, maybe=(student,))
     return Match(student, late)
 
 
 def _canvas(roster: Roster, file: str) -> Match | None:
     for part in file.split("/"):
         if re.match(r"(LATE_)?anon_", part):
-            return Match(why_not="it is anonymous. Turn off anonymous grading, and download again")
+            why_not = "it is anonymous. Turn off anonymous grading, and download again"
+            return Match(why_not=why_not, maybe=tuple(roster.students.values()))
         if found := list(_CANVAS.finditer(part)):
             # The first numbers are the ID, unless the student's own name ends in a number.
             for each in found:
@@ -100,14 +103,21 @@ def _gradebook(roster: Roster, file: str, numbers: dict[str, set[str]]) -> Match
         return Match(why_not="the roster has nobody of this name")
     if len(fits) > 1 or len(numbers[name]) > 1:
         return Match(
-            why_not="two students have this name. Moodle's grading worksheet tells them apart"
+            why_not="two students have this name. Download the assignment's grading worksheet, "
+            "which tells them apart, and give it as --roster"
         )
     return Match(fits[0])
 
 
-def _unnamed(roster: Roster, file: str) -> Match:
+def _named_in(roster: Roster, file: str) -> tuple[Student, ...]:
+    """Return the students whose name is in a file's, in any order or run together."""
     words = set(_words(file))
-    fits = [s for s in roster.students.values() if s.name and set(_words(s.name)) <= words]
+    named = (student for student in roster.students.values() if _words(student.name))
+    return tuple(s for s in named if set(_words(s.name)) <= words or _squeezed(s.name) in words)
+
+
+def _unnamed(roster: Roster, file: str) -> Match:
+    fits = _named_in(roster, file)
     name, number = (fits[0].name, fits[0].id) if len(fits) == 1 else ("NAME", "ID")
     if roster.system == CANVAS:
         form = f"{_squeezed(name) if len(fits) == 1 else name}_{number}_0_work.ipynb"
@@ -131,4 +141,8 @@ def match(roster: Roster, files: list[str]) -> dict[str, Match]:
             return _gradebook(roster, file, numbers)
         return (_canvas if roster.system == CANVAS else _worksheet)(roster, file)
 
-    return {file: one(file) or _unnamed(roster, file) for file in files}
+    matches = {file: one(file) or _unnamed(roster, file) for file in files}
+    for file, each in matches.items():
+        if not each.student:
+            each.maybe += _named_in(roster, file)
+    return matches

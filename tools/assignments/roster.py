@@ -14,6 +14,7 @@ And these of moodle/moodle:
 - mod/assign/lang/en/assign.php: the worksheet's words.
 - grade/export/txt/grade_export_txt.php and grade/export/lib.php: the gradebook's export.
 - grade/import/csv/classes/load_data.php: its import, in which an empty cell means no mark.
+  Given the export's "Last downloaded" column, it refuses to replace a mark that is newer.
 - lib/csvlib.class.php: both imports skip a byte-order mark.
 
 So an import file holds one column of marks, and only the students who get one.
@@ -24,7 +25,7 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dputil.core.spelling import tidy
@@ -40,7 +41,7 @@ _SIGNATURES = {
     WORKSHEET: ["Identifier", "Grade"],
     GRADEBOOK: ["First name", "Email address"],
 }
-_MODIFIED = "Last modified (grade)"
+_MODIFIED, _EXPORTED = "Last modified (grade)", "Last downloaded from this course"
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,14 @@ class Student:
     id: str
     name: str
     mark: str  # what the system holds already
+    points: float | None  # that mark, if it is a number
     cells: tuple[str, ...]  # the start of this student's row in the import file
     status: str = ""
     locked: bool = False
+
+    @property
+    def has_mark(self) -> bool:
+        return tidy(self.mark) not in BLANK
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name else f"Participant {self.id}"
@@ -64,6 +70,7 @@ class Roster:
     column: str  # the heading of the marks
     out_of: float | None
     groups: bool = False
+    saved: float = field(default=0, compare=False)  # when the file was, in seconds
 
 
 class _Sheet:
@@ -76,6 +83,21 @@ class _Sheet:
             (number, {k: _text(cell) for k, cell in reversed([*zip(self.keys, row, strict=False)])})
             for number, row in sheets.rows(table)
         ]
+        graded = [k for k in self.keys if re.search(r"^(maximum )?grade$| \((\d+|real)\)$", k)]
+        numbers = (row[k] for _, row in self.rows for k in graded)
+        self._decimal = sheets.decimal_mark(numbers, table.sheet.separator)
+
+    def points(self, number: int, cell: str) -> float | None:
+        """Return the number in a cell of a row. The file's other numbers say what 1,000 means."""
+        found = sheets.points(cell)
+        if len(values := set(found.values())) < 2:
+            return next(iter(values), None)
+        if not self._decimal:
+            low, high = sorted(values)
+            raise ValueError(
+                f"row {number} has {show(cell)}: type {low:g} or {high:g} in its place"
+            )
+        return found[self._decimal]
 
     def need(self, *headings: str) -> None:
         for heading in headings:
@@ -91,7 +113,7 @@ def _text(cell: str | float) -> str:
 
 
 def _choose(columns: list[str], wanted: str | None, assignment: str) -> str:
-    """Return the column that was asked for, or else the one that can only be this assignment's."""
+    """Return the column that was asked for, or else the one that is named as the assignment is."""
 
     def title(column: str) -> str:
         return re.sub(r"^assignment: | \((\d+|real)\)$", "", key(column))
@@ -108,11 +130,6 @@ def _choose(columns: list[str], wanted: str | None, assignment: str) -> str:
             numbered = re.compile(r"(?:hw|homework|assignment)[ #_-]*0*(\d+)(?![^\W_]|\.\d)")
             numbers = {c: match[1] for c in columns if (match := numbered.match(title(c)))}
             fits = [c for c, number in numbers.items() if number == ours[1]]
-            columns_left = [c for c in columns if c not in numbers]
-        else:
-            columns_left = columns
-        if not fits and len(columns) == 1:
-            fits = columns_left
     if len(fits) != 1:
         listed = ", ".join(map(repr, fits or columns)) or "none: publish the assignment first"
         raise ValueError(f"say which column is {assignment}'s with --column. It has {listed}")
@@ -133,7 +150,7 @@ def _canvas(sheet: _Sheet, wanted: str | None, assignment: str) -> tuple[Roster,
             filter(None, (row.get("lastname"), row.get("firstname")))
         )
         if not row["id"] and key(name) == "points possible":
-            out_of = sheets.points(row[key(column)])
+            out_of = sheet.points(number, row[key(column)])
         elif name or row["id"]:  # The row that says "Manual Posting" has neither.
             if not (match := re.fullmatch(r"0*(\d+)(?:[.,]0+)?", tidy(row["id"]))):
                 raise ValueError(
@@ -142,7 +159,8 @@ def _canvas(sheet: _Sheet, wanted: str | None, assignment: str) -> tuple[Roster,
                 )
             cells = (name, match[1], *(row.get(key(heading), "") for heading in headings[2:]))
             mark = row[key(column)]
-            students.append(Student(match[1], name, mark, cells, locked=key(mark) == "n/a"))
+            points, locked = sheet.points(number, mark), key(mark) == "n/a"
+            students.append(Student(match[1], name, mark, points, cells, locked=locked))
     if out_of is None:
         raise ValueError(f"it gives no Points Possible for {column!r}. Set them, and export again")
     return Roster(CANVAS, {}, headings, column, out_of), students
@@ -162,8 +180,10 @@ def _worksheet(sheet: _Sheet) -> tuple[Roster, list[Student]]:
         name = row.get("full name", "")
         cells = (f"Participant {match[1]}", name, row[key(_MODIFIED)] or "-")
         locked = key(row.get("grade can be changed", "")) == "no"
-        students.append(Student(match[1], name, row["grade"], cells, row.get("status", ""), locked))
-        maxima.add(sheets.points(row["maximum grade"]))
+        mark, status = row["grade"], row.get("status", "")
+        points = sheet.points(number, mark)
+        students.append(Student(match[1], name, mark, points, cells, status, locked))
+        maxima.add(sheet.points(number, row["maximum grade"]))
     if students and (len(maxima) > 1 or None in maxima):
         raise ValueError("its Maximum Grade must be the same number in every row")
     headings = ["Identifier", "Full name", _MODIFIED]
@@ -177,14 +197,16 @@ def _gradebook(sheet: _Sheet, wanted: str | None, assignment: str) -> tuple[Rost
     columns = [c for c in sheet.headings if re.fullmatch(r"assignment: .* \(real\)", key(c))]
     column = _choose(columns, wanted, assignment)
     headings = ["First name", last, "Email address"]
+    headings += [_EXPORTED] * (key(_EXPORTED) in sheet.keys)
     students = []
     for number, row in sheet.rows:
-        first, family, email = (row[key(heading)] for heading in headings)
+        cells = tuple(row[key(heading)] for heading in headings)
+        first, family, email = cells[:3]
         if "@" not in email:
             raise ValueError(f"row {number} has no email address, which the import needs")
-        cells = (first, family, email)
         locked = no_formula(email) != email  # An apostrophe would make it another address.
-        students.append(Student(email, f"{first} {family}", row[key(column)], cells, "", locked))
+        name, mark = f"{first} {family}", row[key(column)]
+        students.append(Student(email, name, mark, sheet.points(number, mark), cells, "", locked))
     return Roster(GRADEBOOK, {}, headings, column, None), students
 
 
@@ -227,11 +249,8 @@ def read(
     except ValueError as error:
         both = ". To merge, give --roster again beside --encoding" * ("--encoding" in str(error))
         raise ValueError(f"the roster {path}: {error}{both}") from None
+    roster.saved = path.stat().st_mtime
     return roster
-
-
-def has_mark(student: Student) -> bool:
-    return tidy(student.mark) not in BLANK
 
 
 def write_import(roster: Roster, marks: Mapping[str, float], path: Path) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dputil.core.spelling import tidy
@@ -41,10 +41,20 @@ def rows(table: Table) -> Iterator[tuple[int, list[Cell]]]:
         yield number, [*cells, *[""] * (len(header) - len(cells))]
 
 
-def points(cell: Cell) -> float | None:
-    """Return the points in a cell, with either decimal mark. Nobody gives a thousand for 1,000."""
-    found = {} if "%" in tidy(cell) else readings(cell)
-    return min(found.values(), key=abs, default=None)
+def points(cell: Cell) -> dict[str, float]:
+    """Return the points in a cell, under each decimal mark that makes sense of them."""
+    return {} if "%" in tidy(cell) else readings(cell)
+
+
+def decimal_mark(cells: Iterable[Cell], separator: str) -> str:
+    """Return the decimal mark of a file's numbers, or nothing if they leave it open.
+
+    A spreadsheet that writes decimal commas doesn't separate its cells by commas.
+    """
+    marks = {mark for found in map(points, cells) if len(found) == 1 for mark in found}
+    if not marks and separator in ("", ","):
+        return "."
+    return marks.pop() if len(marks) == 1 else ""
 
 
 def show(cell: object) -> str:

@@ -11,8 +11,9 @@ from typing import Any
 
 import filelock
 
-VERSION = 1  # of results.json and of the files in runs/
-RESULTS = "results.json"
+VERSION = 1  # of results.json, uploads.json and the files in runs/
+RESULTS, UPLOADS = "results.json", "uploads.json"
+TOTALS, IMPORT, REVIEW = "totals.csv", "import.csv", "review.txt"
 RUNS = "runs"
 
 

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections import defaultdict
-from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from tools.assignments import marksheet, matching, report, roster, sheets, store
+from tools.assignments import marksheet, matching, report, roster, store
 from tools.assignments.report import Row, as_text, no_formula, printable, rounded
-
-TOTALS, IMPORT, REVIEW = "totals.csv", "import.csv", "review.txt"
+from tools.assignments.results import Results
+from tools.assignments.store import IMPORT, REVIEW, TOTALS
+from tools.assignments.upload import Upload
 
 _UNMATCHED = "Unmatched files, which are not in the import file"
+_UNSURE = "No file was matched, but they may have handed one in"
 _NOTHING = "Handed in nothing"
 _TWICE = "Handed in twice"
 _LATE = "Late, with no penalty taken"
@@ -19,70 +21,15 @@ _DRAFT = "Drafts that were never submitted, graded like the rest"
 _NO_SCORE = "Files with no score"
 _KEPT = "Marks that the import file leaves as they are"
 _REPLACED = "Marks that the import file replaces"
+_MISSED = "Marks of an earlier import file that have not arrived, and are in this one"
 _LOOK = "Seeds and answers to look at"
 _STALE = f"Rows of {marksheet.NAME} that don't count, as their file has changed or gone"
 _LACKING = "Totals that lack written marks"
+_THERE = "no: the roster has this mark"
 _ORDER = (
-    *(_UNMATCHED, _NOTHING, _TWICE, _LATE, _DRAFT, _NO_SCORE),
-    *(_KEPT, _REPLACED, _LOOK, _STALE, _LACKING),
+    *(_UNMATCHED, _UNSURE, _NOTHING, _TWICE, _LATE, _DRAFT, _NO_SCORE),
+    *(_KEPT, _REPLACED, _MISSED, _LOOK, _STALE, _LACKING),
 )
-
-
-@dataclass
-class Options:
-    """What the command was told. ``merge`` starts from those of the last run."""
-
-    roster: str | None = None
-    column: str | None = None
-    encoding: str | None = None
-    feedback: str | None = None
-    rescale: bool = False
-
-
-@dataclass
-class Results:
-    """What a finished run leaves for ``merge``."""
-
-    assignment: str
-    code_points: float
-    written: dict[str, float]  # each written question's points
-    options: Options
-    rows: list[Row] = field(default_factory=list)
-    keys: dict[str, str] = field(default_factory=dict)  # the file of each key ever given out
-
-    @property
-    def out_of(self) -> float:
-        return rounded(self.code_points + sum(self.written.values()))
-
-    def save(self, folder: Path) -> None:
-        rows = [replace(row, answers={}) for row in self.rows]
-        store.save(folder / store.RESULTS, asdict(replace(self, rows=rows)))
-
-    @classmethod
-    def load(cls, folder: Path) -> Results:
-        saved = store.load(folder / store.RESULTS)
-        rows = [Row(**row) for row in saved["rows"]]
-        return cls(**saved | {"options": Options(**saved["options"]), "rows": rows})
-
-
-def read_roster(results: Results, folder: Path) -> roster.Roster | None:
-    """Return the roster, if there is one and its marks are out of the assignment's points."""
-    options = results.options
-    if not options.roster:
-        return None
-    if Path(options.roster) in [(folder / name).resolve() for name in (IMPORT, TOTALS)]:
-        raise ValueError(
-            "--roster must be the file that you exported, not one that is written here"
-        )
-    found = roster.read(Path(options.roster), results.assignment, options.column, options.encoding)
-    if found.out_of is None and options.rescale:
-        raise ValueError(f"{found.system} doesn't say what to --rescale to: use the worksheet")
-    if found.out_of not in (None, results.out_of) and not (options.rescale and found.out_of > 0):
-        raise ValueError(
-            f"in the roster {found.column!r} is out of {found.out_of:g}, but {results.assignment} "
-            f"is out of {results.out_of:g}. Change its points and export again, or add --rescale"
-        )
-    return found
 
 
 class Totals:
@@ -98,6 +45,7 @@ class Totals:
         self.marked: dict[str, marksheet.Marked] = {}
         self.lists: dict[str, list[str]] = defaultdict(list)
         self.in_import: dict[str, str] = {}  # by file: "yes", or why not
+        self.stopped = ""  # why there is no import file, and what to download
 
     def student(self, row: Row) -> str:
         return str(self.matches[row.file].student or "")
@@ -132,22 +80,37 @@ class Totals:
         self.in_import |= {row.file: "no: handed in twice" for row in notebooks}
         return chosen
 
-    def _held(self, student: roster.Student, row: Row, mark: float, overwrite: bool) -> str:
-        """Return why a student's mark must stay as it is, if it must."""
-        if student.locked:
-            return "it can't be changed by an import"
-        if not roster.has_mark(student) or (old := sheets.points(student.mark)) == mark:
-            return ""
-        if old is None:
-            return "it is not a number"
-        if self._lacks(row):
-            return "the new total lacks written marks"
-        if mark == 0:
-            return "a zero never replaces a mark"
-        return "" if overwrite else "add --replace-marks to change it"
+    def _without_file(self, student: roster.Student) -> tuple[str, str]:
+        """Return the list for a student with no matched file, and the entry in it."""
+        files = [file for file, match in self.matches.items() if student in match.maybe]
+        sent = student.status.casefold().startswith(("submitted", "draft"))
+        has = f"has the mark {student.mark}" if student.has_mark else ""
+        hint = f"see {', '.join(files[:3])}" if files else "download the submissions again" * sent
+        entry = ": ".join(filter(None, [str(student), student.status, has, hint]))
+        return _UNSURE if files or sent else _NOTHING, entry
 
-    def _import(self, students: roster.Roster, overwrite: bool) -> dict[str, float]:
-        """Return the marks to import, by ID, and list the students who need a look."""
+    def _offer(self, upload: Upload, student: roster.Student, row: Row, overwrite: bool) -> None:
+        """Put a notebook's total in the import file, or note why it stays out."""
+        if (total := self._total(row)) is None:
+            return
+        out_of, final = self.results.out_of, not self._lacks(row)
+        mark = rounded(total * (upload.roster.out_of or out_of) / out_of)
+        if student.points == mark:
+            self.in_import[row.file] = _THERE
+        elif why := upload.held(student, mark, final, overwrite):
+            old = student.mark or "no mark"
+            self.lists[_KEPT].append(f"{student} has {old}, and would get {mark}: {why}")
+            self.in_import[row.file] = f"no: {why}"
+        else:
+            if student.has_mark:
+                self.lists[_REPLACED].append(f"{student}: {student.mark} becomes {mark}")
+            if upload.missed(student, mark):
+                self.lists[_MISSED].append(f"{student}: {mark}")
+            upload.add(student, mark, final)
+            self.in_import[row.file] = "yes"
+
+    def _import(self, upload: Upload, overwrite: bool) -> None:
+        """Gather the marks to import, and list the students who need a look."""
         files: dict[str, list[Row]] = defaultdict(list)
         for row in self.results.rows:
             match = self.matches[row.file]
@@ -156,34 +119,47 @@ class Totals:
             else:
                 self.lists[_UNMATCHED].append(f"{row.file}: {match.why_not}")
                 self.in_import[row.file] = "no: unmatched"
-        scale = (students.out_of or self.results.out_of) / self.results.out_of
-        marks = {}
-        for student in students.students.values():
+        for student in upload.roster.students.values():
             rows = files[student.id]
             if not rows:
-                has = f"has the mark {student.mark}" if roster.has_mark(student) else ""
-                self.lists[_NOTHING].append(
-                    ": ".join(filter(None, [str(student), student.status, has]))
-                )
+                title, entry = self._without_file(student)
+                self.lists[title].append(entry)
                 continue
             if late := max(self.matches[row.file].late for row in rows):
                 self.lists[_LATE].append(str(student) + ("" if late == "late" else f": {late}"))
             if student.status.casefold().startswith("draft"):
                 self.lists[_DRAFT].append(str(student))
-            row = self._choose(student, rows)
-            if row is None or (total := self._total(row)) is None:
-                continue
-            mark = rounded(total * scale)
-            if why := self._held(student, row, mark, overwrite):
-                old = student.mark or "no mark"
-                self.lists[_KEPT].append(f"{student} has {old}, and would get {mark}: {why}")
-                self.in_import[row.file] = f"no: {why}"
-                continue
-            if roster.has_mark(student) and sheets.points(student.mark) != mark:
-                self.lists[_REPLACED].append(f"{student}: {student.mark} becomes {mark}")
-            marks[student.id] = mark
-            self.in_import[row.file] = "yes"
-        return marks
+            if chosen := self._choose(student, rows):
+                self._offer(upload, student, chosen, overwrite)
+
+    def _write_import(self, students: roster.Roster, folder: Path, overwrite: bool) -> list[str]:
+        """Write the import file if the roster is fresh, and return the review's lines on it."""
+        marks = [(row.file, row.score, self._marks(row)) for row in self.results.rows]
+        upload = Upload(students, folder, hashlib.sha256(ascii(marks).encode()).hexdigest())
+        self._import(upload, overwrite)
+        self._list_files()
+        self.stopped = upload.write()
+        if self.stopped:
+            for title in (_KEPT, _REPLACED, _MISSED):  # They would go by marks that may be gone.
+                self.lists[title].clear()
+            old = [file for file, answer in self.in_import.items() if answer in ("yes", _THERE)]
+            self.in_import |= dict.fromkeys(old, "no: download the roster again")
+            return []
+        there = list(self.in_import.values()).count(_THERE)
+        others = len(students.students) - len(upload.marks) - there
+        lines = [
+            f"{folder / IMPORT} has marks for {len(upload.marks)} of {len(students.students)} "
+            f"students, for the column {students.column!r} in {students.system}. "
+            f"Already there: {there}. Left out, as listed above: {others}."
+        ]
+        if students.out_of is None:
+            lines.append(
+                "This roster shows neither lateness nor the maximum. See that the assignment is "
+                f"out of {self.results.out_of} in Moodle."
+            )
+        if self.final:
+            lines += upload.advice() if upload.marks else ["There is nothing to upload."]
+        return lines
 
     def _list_files(self) -> None:
         seeds: dict[str, dict[str, None]] = defaultdict(dict)
@@ -238,7 +214,9 @@ class Totals:
         seen = {match.student.id for match in self.matches.values() if match.student}
         for student in self.roster.students.values() if self.roster else ():
             if student.id not in seen:
-                start = [no_formula(student.name), no_formula(student.id), "", "handed in nothing"]
+                nothing = self._without_file(student)[0] == _NOTHING
+                status = "handed in nothing" if nothing else "no file matched"
+                start = [no_formula(student.name), no_formula(student.id), "", status]
                 table.append(start + [""] * (len(table[0]) - len(start) - 1) + ["no"])
         return table
 
@@ -275,20 +253,10 @@ class Totals:
         self._read_marks(folder / marksheet.NAME)
         closing = []
         if self.roster:
-            marks = self._import(self.roster, overwrite)
-            roster.write_import(self.roster, marks, folder / IMPORT)
-            closing.append(
-                f"{folder / IMPORT} has marks for {len(marks)} of {len(self.roster.students)} "
-                f"students, for the column {self.roster.column!r} in {self.roster.system}."
-            )
-            if self.roster.out_of is None:
-                closing.append(
-                    f"This roster shows neither lateness nor the maximum. See that the assignment "
-                    f"is out of {results.out_of} in Moodle."
-                )
+            closing += self._write_import(self.roster, folder, overwrite)
         else:
             (folder / IMPORT).unlink(missing_ok=True)  # It would hold the marks of an earlier run.
-        self._list_files()
+            self._list_files()
         store.replace(folder / TOTALS, report.csv_text(self._table()), "utf-8-sig")
         if results.options.feedback:
             for row in results.rows:
@@ -300,6 +268,7 @@ class Totals:
                 f"NOT FINAL: the written marks are missing from {lacking} of the totals{too}. "
                 f"The code alone is worth {results.code_points:g} of {results.out_of} points."
             )
+        closing += filter(None, [self.stopped])
         lines = []
         for title in _ORDER:
             if entries := self.lists[title]:
