@@ -4,6 +4,7 @@ import io
 import zipfile
 from decimal import Decimal
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 import pytest
 from bs4 import BeautifulSoup
@@ -30,6 +31,27 @@ def shown(markup):
     return BeautifulSoup(markup, "html.parser").get_text()
 
 
+def check_prompt(markup, question):
+    """The question reads as in the book, and a numeric one goes on to say how to type."""
+    text, *notes = (p.get_text() for p in BeautifulSoup(markup, "html.parser").select("p"))
+    assert text == question.text and len(notes) == question.numeric
+    for note in notes:
+        assert "comma" in note and ("decimal point" in note) == ("." in question.right.text)
+
+
+def test_moodles_reader_can_drop_no_space():
+    """It drops any piece of text that is only white space, and an entity ends a piece."""
+    pieces, texts = [], []
+    parser = expat.ParserCreate()
+    parser.CharacterDataHandler = lambda piece: pieces.append(piece if piece.strip() else "")
+    parser.StartElementHandler = lambda *_: pieces.clear()
+    parser.EndElementHandler = lambda tag: tag == "text" and texts.append("".join(pieces))
+    file = moodle_xml(SECTIONS)
+    parser.Parse(file, True)
+    assert texts == [node.text for node in ElementTree.fromstring(file).iter("text")]
+    assert any("</strong> ε" in text for text in texts) and b"&lt;/strong&gt;" not in file
+
+
 def test_moodle_gets_every_question_with_its_marks_feedback_and_category():
     paths, nodes = [], []
     for node in ElementTree.fromstring(moodle_xml(SECTIONS)):
@@ -42,7 +64,7 @@ def test_moodle_gets_every_question_with_its_marks_feedback_and_category():
     assert len({node.findtext("name/text") for node in nodes}) == len(QUESTIONS)
     for node, question in zip(nodes, QUESTIONS, strict=True):
         assert node.get("type") == ("numerical" if question.numeric else "multichoice")
-        assert shown(node.findtext("questiontext/text")) == question.text
+        check_prompt(node.findtext("questiontext/text"), question)
         assert question.right.reason in shown(node.findtext("generalfeedback/text"))
         for element, answer in zip(node.findall("answer"), question.answers, strict=True):
             assert element.get("fraction") == ("100" if answer.right else "0")
@@ -100,7 +122,7 @@ def test_canvas_gets_every_question_with_its_marks_feedback_and_bank(banks):
     for item, question in zip(items, QUESTIONS, strict=True):
         kind = "numerical_question" if question.numeric else "multiple_choice_question"
         assert field(item, "question_type") == kind
-        assert shown(item.findtext("{*}presentation/{*}material/{*}mattext")) == question.text
+        check_prompt(item.findtext("{*}presentation/{*}material/{*}mattext"), question)
         labels = item.findall(".//{*}render_choice/{*}response_label")
         choices = {label.findtext(".//{*}mattext"): label.get("ident") for label in labels}
         for answer in question.answers:

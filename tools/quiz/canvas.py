@@ -11,10 +11,12 @@ import zipfile
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
-from tools.quiz.markup import add, document, paragraph, solution, verdict
+from tools.quiz.markup import add, document, paragraph, prompt, solution, verdict
 from tools.quiz.model import Question, Section
 
 _RESPONSE = "response1"
+# Canvas reads a number in the student's language (quiz_question/numerical_question.rb).
+_DECIMALS = "Type a decimal point, unless your Canvas is in a language that writes decimal commas."
 
 
 def canvas_zip(sections: list[Section]) -> bytes:
@@ -48,7 +50,7 @@ def _bank(name: str, section: Section) -> Element:
         kind = "numerical_question" if question.numeric else "multiple_choice_question"
         _fields(add(item, "itemmetadata/qtimetadata"), question_type=kind, points_possible="1")
         presentation = add(item, "presentation")
-        add(presentation, "material/mattext", paragraph(question.text), texttype="text/html")
+        add(presentation, "material/mattext", prompt(question, _DECIMALS), texttype="text/html")
         rules = add(item, "resprocessing")
         score = {"varname": "SCORE", "vartype": "Decimal", "minvalue": "0", "maxvalue": "100"}
         add(rules, "outcomes/decvar", **score)

@@ -29,6 +29,14 @@ def paragraph(text: str, lead: str = "") -> str:
     return f"<p>{start}{html.escape(text, quote=False)}</p>"
 
 
+def prompt(question: Question, decimals: str) -> str:
+    """Return the question, and how to type its number. ``decimals`` says so for a fraction."""
+    if not question.numeric:
+        return paragraph(question.text)
+    note = decimals if question.tolerance else "Type no point or comma."
+    return paragraph(question.text) + paragraph(note)
+
+
 def verdict(answer: Answer) -> str:
     """Return the feedback for a student who gave this answer."""
     return paragraph(answer.reason, "Right." if answer.right else "Not right.")

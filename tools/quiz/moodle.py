@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from xml.dom import minidom
 from xml.etree.ElementTree import Element
 
 from tools.quiz.bank import TITLE
-from tools.quiz.markup import add, document, paragraph, solution, verdict
+from tools.quiz.markup import add, document, paragraph, prompt, solution, verdict
 from tools.quiz.model import Question, Section
+
+# Moodle in English reads 0,84 as 84. A point is a decimal mark in every language.
+_DECIMALS = "Type a decimal point, not a comma."
 
 
 def moodle_xml(sections: list[Section]) -> bytes:
@@ -18,13 +22,18 @@ def moodle_xml(sections: list[Section]) -> bytes:
         add(add(quiz, "question", type="category"), "category/text", path)
         for title, question in section.numbered():
             _question(quiz, title, question)
-    return document(quiz)
+    # Outside CDATA, Moodle's lib/xmlize.php can drop a space that follows an escaped character.
+    tree = minidom.parseString(document(quiz))
+    for text in tree.getElementsByTagName("text"):
+        for plain in list(text.childNodes):
+            text.replaceChild(tree.createCDATASection(plain.nodeValue or ""), plain)
+    return tree.toxml("UTF-8")
 
 
 def _question(quiz: Element, title: str, question: Question) -> None:
     node = add(quiz, "question", type="numerical" if question.numeric else "multichoice")
     add(node, "name/text", title)
-    _html(node, "questiontext", paragraph(question.text))
+    _html(node, "questiontext", prompt(question, _DECIMALS))
     _html(node, "generalfeedback", solution(question))
     add(node, "defaultgrade", "1")
     if not question.numeric:
