@@ -69,8 +69,8 @@ def test_every_figure_to_play_with_stands_in_a_lesson_with_its_current_script(na
         if f'data-toy="{name}"' in (html := output.get("data", {}).get("text/html", ""))
     ]
     assert stored, f"no lesson shows {name}"
-    current = toys.show(name, Figure(), alt="A blank still.").html.partition("<script>")[2]
-    up_to_date = all(html.partition("<script>")[2] == current for html in stored)
+    current = toys.show(name, Figure(), alt="A blank still.").html
+    up_to_date = len({re.sub("<img [^>]*>", "", html) for html in [current, *stored]}) == 1
     assert up_to_date, f"{name} has changed: run its lesson again"
 
 
