@@ -23,12 +23,13 @@ override DPUTIL_DATA := $(or $(realpath $(DPUTIL_DATA)),$(DPUTIL_DATA))
 export DPUTIL_DATA
 endif
 
-.PHONY: book serve pdf lint check test test-engines test-newest setup data pack-data notebooks set-url assignments slides quiz benchmark wheel lock
+.PHONY: book serve pdf lint check test test-engines test-newest setup data pack-data notebooks translation set-url assignments slides quiz benchmark wheel lock
 .NOTPARALLEL:
 
 book: assignments slides quiz _build/python/pyodide-lock.json
 	rm -rf _build/html _build/.doctrees
 	$(BIN)/jupyter-book build . --warningiserror --keep-going --quiet
+	$(RUN) tools.translation build
 
 serve: book
 	$(RUN) http.server --bind 127.0.0.1 --directory _build/html $(or $(PORT),8000)
@@ -82,6 +83,9 @@ pack-data: .venv/has-site
 
 notebooks: .venv/has-test
 	$(RUN) tools.notebooks $(if $(SYNC),--sync) $(ONLY)
+
+translation: .venv/has-site
+	$(RUN) tools.translation update
 
 set-url: .venv/has-site
 	$(RUN) tools.set_url "$$URL"

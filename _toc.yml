@@ -54,7 +54,6 @@ parts:
       - file: book/private-variants
   - caption: Reference
     chapters:
-      - file: book/japanese
       - file: book/papers
       - file: book/notation
       - file: book/glossary

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import jupytext
@@ -59,6 +60,22 @@ def question(script: Path) -> str:
 def minutes(script: Path) -> int:
     """Return the time that a chapter asks for."""
     return int(re.search(r"\*About (\d+) minutes", prose(script))[1])
+
+
+def listing(first: int, last: int, say: Callable[[str], str] = str) -> str:
+    """Return some chapters as a list in Markdown, with their questions and times.
+
+    ``say`` translates its words.
+    """
+    items = []
+    for script in scripts(*(f"{n:02}" for n in range(first, last + 1))):
+        item = say("**{title}.** {question} ({minutes}&nbsp;minutes)").format(
+            title=f"[{say(title(script))}](../notebooks/{script.stem}.ipynb)",
+            question=say(question(script)),
+            minutes=minutes(script),
+        )
+        items.append(f"{number(script)}. {item}")
+    return "\n\n".join(items)
 
 
 def from_script(script: Path) -> NotebookNode:

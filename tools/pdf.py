@@ -17,7 +17,8 @@ from tools.site import BUILD, PDF
 
 _SHELL = """<!DOCTYPE html>
 <html lang="en" data-theme="light"><head><meta charset="utf-8"><title>{title}</title>{styles}
-<script src="_static/book.js"></script>
+<script src="_static/documentation_options.js"></script>
+<script src="_static/doctools.js"></script><script src="_static/book.js"></script>
 <script>window.MathJax = {{options: {{processHtmlClass: "math|tex2jax_process"}}}}</script>
 <script defer src="_static/mathjax/tex-chtml.js"></script>
 <style>
@@ -54,7 +55,7 @@ def _anchor(page: str, name: str = "") -> str:
 def _article(soup: BeautifulSoup, page: str, pages: list[str]) -> Tag:
     """Return a page's text, with its links and images made to work from within the book."""
     article = soup.article
-    for element in article.select(".headerlink, .toctree-wrapper"):
+    for element in article.select(".headerlink, .toctree-wrapper, .twin"):
         element.decompose()
     for element in article.select("[id]"):
         element["id"] = _anchor(page, element["id"])

@@ -34,7 +34,7 @@ function markHidden(box) {
   }
   const more = box.scrollLeft + box.clientWidth < box.scrollWidth - 2;
   cue.hidden = !isWide;
-  cue.textContent = more ? "Scroll sideways for more →" : "← Scroll back";
+  cue.textContent = more ? _("Scroll sideways for more →") : _("← Scroll back");
 }
 
 // A formula in a line can't wrap. One that is wider than its line gets its own, which scrolls.

@@ -2,18 +2,19 @@
 const site = new URL("../", import.meta.url);
 let started = null;
 
-async function start([numpy, dputil]) {
-  const { loadPyodide } = await import(new URL("python/pyodide.mjs", site));
-  const python = await loadPyodide({ indexURL: new URL("python/", site).href, stderr() {} });
+async function start(files, language) {
+  const wheels = files.map((wheel) => new URL(wheel, site).href);
+  const indexURL = new URL(".", wheels[0]).href; // Pyodide lies beside NumPy's wheel.
+  const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
+  const python = await loadPyodide({ indexURL, env: { DPUTIL_LANGUAGE: language }, stderr() {} });
   python.setStdin({ error: true });
-  const wheels = [numpy, dputil].map((wheel) => new URL(wheel, site).href);
   await python.loadPackage(wheels, { messageCallback() {} });
   return python.pyimport("dputil.labs.page");
 }
 
-onmessage = async ({ data: { name, given, source, wheels } }) => {
+onmessage = async ({ data: { name, given, source, wheels, language } }) => {
   try {
-    const page = await (started ??= start(wheels));
+    const page = await (started ??= start(wheels, language));
     postMessage({ running: true });
     postMessage({ verdict: JSON.parse(page.run(name, given, source)) });
   } catch {

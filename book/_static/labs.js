@@ -9,7 +9,8 @@
   /** A text box with numbered lines. Tab is left alone, so that a keyboard can always leave it. */
   function editor(name, onchange, onrun) {
     const numbers = make("div", { className: "line-numbers", ariaHidden: "true" });
-    const box = make("textarea", { ariaLabel: `Your code for ${name}`, spellcheck: false, wrap: "off" });
+    const ariaLabel = _("Your code for {name}").replace("{name}", name);
+    const box = make("textarea", { ariaLabel, spellcheck: false, wrap: "off" });
     for (const help of ["autocapitalize", "autocorrect"]) box.setAttribute(help, "off");
     const fit = (wrongLine) => {
       const lines = box.value.split("\n");
@@ -42,27 +43,27 @@
       reply.replaceChildren(make("p", {}, message));
       if (table) reply.append(make("samp", {}, table));
       if (image) reply.append(make("img", { src: image, alt }));
-      if (printed) reply.append(make("p", {}, "Your code printed:"), make("samp", { tabIndex: 0 }, printed));
+      if (printed) reply.append(make("p", {}, _("Your code printed:")), make("samp", { tabIndex: 0 }, printed));
     }
 
     let running = false;
     async function run() {
       if (running) return;
       running = true;
-      button.textContent = "Stop";
-      const job = { name, given, wheels, source: code.box.value };
+      button.textContent = _("Stop");
+      const job = { name, given, wheels, language: document.documentElement.lang, source: code.box.value };
       const verdict = await python.run(job, (message) => show({ message }));
       running = false;
-      button.textContent = "Run";
+      button.textContent = _("Run");
       show(verdict);
       code.fit(verdict.line);
       if (verdict.passed) recordPass(name, settings.map((lab) => lab.name));
     }
 
-    const button = make("button", { onclick: () => (running ? python.stop() : run()) }, "Run");
-    const reset = make("button", { className: "quiet" }, "Start again");
+    const button = make("button", { onclick: () => (running ? python.stop() : run()) }, _("Run"));
+    const reset = make("button", { className: "quiet" }, _("Start again"));
     reset.onclick = () => {
-      if (code.box.value === starter || !confirm("Replace your code with the starter?")) return;
+      if (code.box.value === starter || !confirm(_("Replace your code with the starter?"))) return;
       code.box.focus();
       code.box.select();
       code.type(starter);

@@ -38,7 +38,7 @@ const reader = (() => {
     for (const link of document.querySelectorAll(".bd-docs-nav a, .chapter-list a")) {
       link.querySelector(".finished")?.remove();
       if (isFinished(chapterAt(link))) {
-        link.append(make("span", { className: "finished", role: "img", ariaLabel: "finished" }, "✓"));
+        link.append(make("span", { className: "finished", role: "img", ariaLabel: _("finished") }, "✓"));
       }
     }
   }
@@ -55,7 +55,7 @@ const reader = (() => {
   }
 
   if (chapter) {
-    const words = "I have finished this chapter. (Only your browser remembers this.)";
+    const words = _("I have finished this chapter. (Only your browser remembers this.)");
     document.querySelector("#exercises")?.append(make("label", { className: "finish" }, tick, words));
   }
   showFinished();

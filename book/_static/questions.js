@@ -7,13 +7,13 @@
   function readNumber(typed) {
     const text = typed.normalize("NFKC").replace(/[−–]/, "-").replace(/\s|%\s*$/g, "");
     if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text)) {
-      return "That comma could mark decimals or thousands. Use a point for decimals, and no comma.";
+      return _("That comma could mark decimals or thousands. Use a point for decimals, and no comma.");
     }
     const grouped = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text);
     const plain = grouped ? text.replaceAll(",", "") : text.replace(",", ".");
     return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain)
       ? Number(plain)
-      : "Type just one number, such as 2.5.";
+      : _("Type just one number, such as 2.5.");
   }
 
   function build(holder) {
@@ -23,14 +23,15 @@
       reply.textContent = text;
       reply.dataset.passed = right;
     };
-    const explain = ({ right, reason }) => say(`${right ? "Right." : "Not quite."} ${reason}`, right);
+    const verdict = (right) => (right ? _("Right.") : _("Not quite."));
+    const explain = ({ right, reason }) => say(`${verdict(right)} ${reason}`, right);
 
     if (tolerance === null) {
       const choices = answers.map((answer, place) => {
         const radio = make("input", { type: "radio", name, onchange: () => explain(answer) });
         return make("label", {}, radio, `(${"abcdefgh"[place]}) ${answer.text}`);
       });
-      holder.append(make("div", { role: "radiogroup", ariaLabel: "Your answer" }, ...choices), reply);
+      holder.append(make("div", { role: "radiogroup", ariaLabel: _("Your answer") }, ...choices), reply);
       return;
     }
     const field = make("input", { type: "text", autocomplete: "off", size: 9 });
@@ -40,10 +41,10 @@
       if (typeof number === "string") return say(number);
       const known = answers.find((answer) => Math.abs(answer.text - number) <= tolerance + 1e-9);
       if (known) explain(known);
-      else say("Not quite. Check your steps and your rounding, or open the answer below.");
+      else say(_("Not quite. Check your steps and your rounding, or open the answer below."));
     };
-    const label = make("label", {}, "Your answer", field);
-    holder.append(make("form", { onsubmit }, label, make("button", {}, "Check")), reply);
+    const label = make("label", {}, _("Your answer"), field);
+    holder.append(make("form", { onsubmit }, label, make("button", {}, _("Check my answer"))), reply);
   }
 
   document.querySelectorAll(".quick-question").forEach(build);

@@ -3,15 +3,18 @@
 // unless the query is one of the library's names.
 "use strict";
 
-/** Small letters and American spelling. Greek keeps its case, since Δ is not δ. */
+/** Small letters, and the book's spelling. Greek keeps its case, since Δ is not δ. */
 const plain = (text) =>
-  text
-    .normalize("NFKC")
+  Object.entries(SPELLINGS)
+    .reduce((rest, [ours, others]) => rest.replace(new RegExp(others.join("|"), "g"), ours), text.normalize("NFKC"))
     .replace(/\p{Script=Latin}+/gu, (word) => word.toLowerCase())
     .replace(/(neighbo|behavio|colo|favo)ur/g, "$1r")
     .replace(/(\w{3})is(e|ing|ation)/g, "$1iz$2");
-// Japanese sets no space beside an English word, so the change of script divides them.
-const tokens = (text) => plain(text).match(/[\p{Script=Latin}\d_]+|[^\P{L}\p{Script=Latin}]+/gu) ?? [];
+
+// Japanese sets no spaces, so a change of script divides its words. Hiragana is mostly grammar
+// ("感度とは" asks for 感度), and counts only where there is nothing else.
+const WORDS = /[\p{Script=Latin}\d_]+|[\p{Script=Katakana}ー]+|[^\P{L}\p{Script=Latin}\p{Script=Katakana}\p{Script=Hiragana}ー]+/gu;
+const tokens = (text) => plain(text).match(WORDS) ?? plain(text).match(/\p{L}+/gu) ?? [];
 const spelled = (text) => tokens(text).map((word) => word.replace(/s$/, "")).sort().join(" ");
 
 /** The start that a word shares with its stem, so that "clipping" also finds "clipped". */
@@ -34,7 +37,9 @@ function rank(query) {
   const counts = (text) => patterns.map((pattern) => plain(text).match(pattern)?.length ?? 0);
   const holds = (text) => patterns.length > 0 && counts(text).every(Boolean);
   const term = SECTIONS.find((one) => one.kind === "term" && names(one).includes(spelled(query)));
-  const defines = (entry) => entry.defines?.includes(term?.url.split("#")[1]);
+  const isQuery = (bold) => bold.split(/[：（）]/).some((name) => spelled(name) === spelled(query));
+  const firstBold = spelled(query) && SECTIONS.find((one) => one.bold?.some(isQuery) && one.url.startsWith("notebooks"));
+  const defines = (entry) => entry === firstBold || entry.defines?.includes(term?.url.split("#")[1]);
   const isNamed = (entry) => `.${plain(entry.title)}`.endsWith(`.${plain(query).trim()}`);
   const score = (entry) =>
     (entry === term ? 1000 : 0) +
@@ -71,8 +76,8 @@ Search.query = (query) => {
   }
   Search.stopPulse();
   document.getElementById("search-progress")?.remove();
-  Search.title.textContent = "Search results";
+  Search.title.textContent = _("Search results");
   Search.status.textContent = found.length
-    ? `Found in ${found.length} ${found.length === 1 ? "place" : "places"}.`
-    : "Nothing was found. Try fewer words, or look in the glossary.";
+    ? _("Places found: {count}").replace("{count}", found.length)
+    : _("Nothing was found. Try fewer words, or look in the glossary.");
 };

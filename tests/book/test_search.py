@@ -43,6 +43,7 @@ def test_every_term_finds_its_definition_first_and_the_library_last(visit):
         ("local differential privacy", "local-differential-privacy", "07_"),
         ("t-test", "t-test", "23_"),
         ("t検定", "t-test", "23_"),
+        ("ラプラスメカニズム", "laplace-mechanism", "02_"),
         ("Δ", "sensitivity", "02_"),
         ("δ", "delta", "04_"),
         ("neighbours", "neighbors", "02_"),
@@ -63,11 +64,6 @@ def test_a_name_of_the_library_finds_its_entry_first(words, visit):
 def test_no_excerpt_can_show_tex(visit):
     with_tex = r"SECTIONS.filter(one => /\\[a-zA-Z(\[]/.test(one.text)).map(one => one.url)"
     assert visit("search").evaluate(with_tex) == []
-
-
-@pytest.mark.parametrize("words", ["差分", "成績"])
-def test_japanese_is_found(words, visit):
-    assert any("japanese.html" in url for url in search(visit("book/index"), words))
 
 
 @pytest.mark.parametrize("words", ["<img src=x>(", "?!"])

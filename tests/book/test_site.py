@@ -8,8 +8,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tools import address, chapters, contents
+from tools.translation import PAGES
 
-each_page = pytest.mark.parametrize("page", contents.pages())
+each_page = pytest.mark.parametrize("page", contents.pages() + [f"ja/{page}" for page in PAGES])
 
 
 @functools.cache
@@ -75,16 +76,12 @@ def test_the_papers_page_says_what_each_table_holds():
     assert re.findall(r"\{stored-output\} .*\n```", page) == []
 
 
-@pytest.mark.parametrize("page", ["papers", "japanese"])
+@pytest.mark.parametrize("page", ["book/papers", "ja/book/index"])
 def test_a_link_to_a_result_lands_on_it(page, site):
-    where = "article" if page == "papers" else "article table"
-    links = parse(site / "book" / f"{page}.html").select(f'{where} a[href*="notebooks/"]')
+    where = "article" if page == "book/papers" else "article table"
+    links = parse(site / f"{page}.html").select(f'{where} a[href*="notebooks/"]')
     assert len(links) >= 17
     assert [link["href"] for link in links if not urlsplit(link["href"]).fragment] == []
-
-
-def test_the_welcome_page_links_the_japanese_guide(site):
-    assert parse(site / "book" / "index.html").select('article p a[href="japanese.html"]')
 
 
 def test_a_chapter_links_its_terms_and_marks_its_parts(site):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -18,18 +19,25 @@ def question(script: Path, name: str) -> Question:
     raise ValueError(f"the bank has no question named {name!r} for {script.stem}")
 
 
-def markdown(asked: Question) -> str:
-    """Return the question in a box, and its answer in a fold with the reason for each wrong one."""
+def markdown(asked: Question, say: Callable[[str], str] = str) -> str:
+    """Return the question in a box, and its answer in a fold with the reason for each wrong one.
+
+    ``say`` translates the words around them.
+    """
 
     def label(answer: Answer) -> str:
         return answer.text if asked.numeric else f"({ascii_lowercase[asked.answers.index(answer)]})"
 
-    box = f"> **Quick question.** {_text(asked.text)}"
+    def judged(frame: str, answer: Answer) -> str:
+        return say(frame).format(answer=label(answer), reason=_text(answer.reason))
+
+    box = "> " + say("**Quick question.** {text}").format(text=_text(asked.text))
     if not asked.numeric:
         box += "\n>" + "".join(f"\n> - {label(one)} {_text(one.text)}" for one in asked.answers)
-    right = f"**{label(asked.right)}** is right. {_text(asked.right.reason)}"
-    wrong = "\n".join(f"- Not {label(one)}. {_text(one.reason)}" for one in asked.wrong)
-    return f"{box}\n\n<details><summary>Answer</summary>\n\n{right}\n\n{wrong}\n\n</details>"
+    right = judged("**{answer}** is right. {reason}", asked.right)
+    wrong = "\n".join(f"- {judged('Not {answer}. {reason}', one)}" for one in asked.wrong)
+    fold = f"<details><summary>{say('Answer')}</summary>\n\n{right}\n\n{wrong}\n\n</details>"
+    return f"{box}\n\n{fold}"
 
 
 def _text(plain: str) -> str:

@@ -13,7 +13,16 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from tools import address
-from tools.site import answering, course, examples, glossary, search, stored_output, teaching
+from tools.site import (
+    answering,
+    course,
+    edition,
+    examples,
+    glossary,
+    search,
+    stored_output,
+    teaching,
+)
 from tools.site.bibliography import ChapterReferences
 from tools.site.chapter_list import ChapterList
 from tools.site.pictures import Picture
@@ -28,11 +37,15 @@ def _wheel() -> Path:
 
 def _configure(app: Sphinx, config: Config) -> None:
     config.wheel_name = name = _wheel().name
-    config.myst_substitutions["wheel"] = f'<a href="../{name}" download>{name}</a>'
+    config.myst_substitutions["wheel"] = (
+        f'<a href="../{edition.to_root(app)}{name}" download>{name}</a>'
+    )
     config.myst_substitutions["install_extra"] = f'`pip install "{name}[accounting]"`'
     offer = f'The whole book is also <a href="../{PDF}">one PDF file</a>, to print or keep.'
-    config.myst_substitutions["pdf"] = offer if os.environ.get("OFFER_PDF") else ""
-    if address.recorded():
+    # The PDF is in English, and so are the committed notebooks that Colab's button opens.
+    is_english = not edition.is_translation(app)
+    config.myst_substitutions["pdf"] = offer if is_english and os.environ.get("OFFER_PDF") else ""
+    if is_english and address.recorded():
         options = config.html_theme_options
         options["launch_buttons"]["colab_url"] = "https://colab.research.google.com"
         options["use_repository_button"] = True
@@ -60,7 +73,10 @@ def _copy_downloads(app: Sphinx, error: Exception | None) -> None:
     folder.mkdir(exist_ok=True)
     for notebook in (BUILD / "assignments").glob("*.ipynb"):
         shutil.copy(notebook, folder)
-    # book.js saves a notebook through this script, which works even from a page on disk.
+
+
+def _write_savers(app: Sphinx, error: Exception | None) -> None:
+    """Put beside each notebook the script through which book.js saves it, even from a disk."""
     for notebook in Path(app.outdir).rglob("*.ipynb"):
         arguments = json.dumps([notebook.name, notebook.read_text(encoding="utf-8")])
         Path(f"{notebook}.js").write_text(f"saveNotebook(...{arguments});\n", encoding="utf-8")
@@ -81,13 +97,20 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", _drop_form_titles)
     app.connect("doctree-read", teaching.mark_parts)
     app.connect("doctree-read", answering.attach)
-    app.connect("doctree-read", glossary.name_entries)
-    app.connect("doctree-resolved", glossary.link_terms)
     app.connect("doctree-read", stored_output.name_results)
-    app.connect("autodoc-process-docstring", examples.rewrite, priority=600)
     app.connect("html-page-context", search.add_scripts)
+    app.connect("html-page-context", edition.link_twin)
+    if edition.is_translation(app):
+        app.connect("builder-inited", edition.add_words)
+        # These go before Sphinx notes the sections for its tables of contents.
+        for change in (edition.name_sections, edition.resolve_links, edition.mark_english):
+            app.connect("doctree-read", change, priority=400)
+    else:
+        app.connect("doctree-read", glossary.name_entries)
+        app.connect("doctree-resolved", glossary.link_terms)
+        app.connect("autodoc-process-docstring", examples.rewrite, priority=600)
+        for copy in (_copy_downloads, course.copy_files, answering.copy_runtime):
+            app.connect("build-finished", copy)
     app.connect("build-finished", search.write_index)
-    app.connect("build-finished", _copy_downloads)
-    app.connect("build-finished", course.copy_files)
-    app.connect("build-finished", answering.copy_runtime)
+    app.connect("build-finished", _write_savers)
     return {"parallel_read_safe": True}

@@ -8,11 +8,14 @@ import shutil
 from html import escape
 from pathlib import Path
 
+import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 
 from tools import cells, chapters, labs, runtime
 from tools.quiz import inline
+from tools.site import edition
+from tools.translation import catalogs, pages
 
 
 def attach(app: Sphinx, doctree: nodes.document) -> None:
@@ -20,12 +23,13 @@ def attach(app: Sphinx, doctree: nodes.document) -> None:
     if not app.env.docname.startswith("notebooks/"):
         return
     (script,) = chapters.scripts(Path(app.env.docname).name)
-    notebook = chapters.stored(script)
+    notebook = nbformat.read(app.env.doc2path(app.env.docname), as_version=4)
+    say = catalogs.speaker(app.env.docname) if edition.is_translation(app) else str
 
     boxes = [box for box in doctree.findall(nodes.block_quote) if "question-box" in box["classes"]]
     names = [cell.metadata.question for cell in notebook.cells if "question" in cell.metadata]
     for box, name in zip(boxes, names, strict=True):
-        asked = inline.question(script, name)
+        asked = pages.question(inline.question(script, name), say)
         tolerance = float(asked.tolerance) if asked.numeric else None
         answers = list(map(dataclasses.asdict, asked.answers))
         box += _holder("quick-question", name=name, answers=answers, tolerance=tolerance)
@@ -34,7 +38,8 @@ def attach(app: Sphinx, doctree: nodes.document) -> None:
         box for box in doctree.findall(nodes.container) if f"tag_{cells.LAB}" in box["classes"]
     ]
     for box, lab in zip(boxes, labs.of_notebook(notebook), strict=True):
-        wheels = [f"python/{next(runtime.FOLDER.glob('*.whl')).name}", app.config.wheel_name]
+        files = [f"python/{next(runtime.FOLDER.glob('*.whl')).name}", app.config.wheel_name]
+        wheels = [edition.to_root(app) + file for file in files]
         data = _holder("lab", name=lab.name, starter=lab.starter, given=lab.given, wheels=wheels)
         box.replace_self(data)
 

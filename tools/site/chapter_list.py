@@ -14,15 +14,6 @@ class ChapterList(SphinxDirective):
     required_arguments = 2
 
     def run(self) -> list[nodes.Node]:
-        first, last = map(int, self.arguments)
-        items = []
-        for script in chapters.scripts(*(f"{number:02}" for number in range(first, last + 1))):
-            self.env.note_dependency(str(script))
-            items.append(
-                f"{chapters.number(script)}. "
-                f"**[{chapters.title(script)}](/notebooks/{script.stem}.ipynb).** "
-                f"{chapters.question(script)} ({chapters.minutes(script)}&nbsp;minutes)"
-            )
-        (listing,) = self.parse_text_to_nodes("\n\n".join(items))
+        (listing,) = self.parse_text_to_nodes(chapters.listing(*map(int, self.arguments)))
         listing["classes"].append("chapter-list")
         return [listing]

@@ -28,7 +28,13 @@ class Entry:
     """One term of the glossary."""
 
     heading: str
+    twin: str
     meaning: str
+
+    @property
+    def japanese(self) -> list[str]:
+        """The Japanese term, and any other name that follows it in brackets."""
+        return [name for name in re.split("<[^>]*>|[（）]", self.twin) if name]
 
     @property
     def name(self) -> str:
@@ -58,7 +64,7 @@ class Entry:
 def entries() -> list[Entry]:
     """Return the glossary's entries, in its order."""
     text = (ROOT / f"{PAGE}.md").read_text(encoding="utf-8")
-    return [Entry(*entry) for entry in re.findall(r"(?m)^(.+?)(?: · .*)?\n: (.*)", text)]
+    return [Entry(*entry) for entry in re.findall(r"(?m)^(.+?)(?: · (.*))?\n: (.*)", text)]
 
 
 def name_entries(app: Sphinx, doctree: nodes.document) -> None:
@@ -94,10 +100,13 @@ def link_terms(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             link["ids"] += [entry.anchor] * is_home
 
 
+def is_term(bold: str, entry: Entry) -> bool:
+    """Say whether some bold words are the term alone, as a definition has it."""
+    return bool(entry.pattern.fullmatch(re.sub(r"^(Definition|Theorem): (the )?|\.$", "", bold)))
+
+
 def _defines(text: nodes.Text, entry: Entry) -> bool:
-    """Say whether this is the term alone in bold, as a definition has it."""
-    words = re.sub(r"^(Definition|Theorem): (the )?|\.$", "", text)
-    return isinstance(text.parent, nodes.strong) and bool(entry.pattern.fullmatch(words))
+    return isinstance(text.parent, nodes.strong) and is_term(text, entry)
 
 
 def _may_link(node: nodes.Node) -> bool:

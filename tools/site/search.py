@@ -7,6 +7,7 @@ reads this one, which is a script so that it also loads from disk.
 from __future__ import annotations
 
 import json
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from bs4 import BeautifulSoup, Tag
 from pylatexenc.latex2text import LatexNodes2Text
 from sphinx.application import Sphinx
 
-from tools import contents
+from tools import contents, translation
+from tools.site import edition
 
 INDEX = "search-sections.js"
 _LEFT_OUT = (
@@ -34,8 +36,16 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
     """Index the pages that were just built."""
     if not error:
         site = Path(app.outdir)
-        found = [entry for page in contents.pages() for entry in _entries(site, page)]
-        script = f"const SECTIONS = {json.dumps(found, ensure_ascii=False)};\n"
+        pages = translation.PAGES if edition.is_translation(app) else contents.pages()
+        spellings = (translation.FOLDER / "spellings.toml").read_text(encoding="utf-8")
+        constants = {
+            "SECTIONS": [entry for page in pages for entry in _entries(site, page)],
+            "SPELLINGS": tomllib.loads(spellings),
+        }
+        script = "".join(
+            f"const {name} = {json.dumps(value, ensure_ascii=False)};\n"
+            for name, value in constants.items()
+        )
         (site / "_static" / INDEX).write_text(script, encoding="utf-8")
 
 
@@ -64,7 +74,9 @@ def _entries(site: Path, page: str) -> Iterator[dict[str, object]]:
         else:
             defines = [link["id"] for link in part.select("a.glossary-term[id]")]
             title = _words(part.select_one("h1, h2, h3, h4").extract())
-            yield entry(part["id"], title, part.extract(), defines=defines)
+            # Japanese pages have no glossary to link to. There a term is defined where it is bold.
+            bold = [_words(one) for one in part.select("strong:lang(ja)")]
+            yield entry(part["id"], title, part.extract(), defines=defines, bold=bold)
 
 
 def _words(element: Tag) -> str:

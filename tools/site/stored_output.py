@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from html import escape
 
+import nbformat
 from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
@@ -25,10 +26,11 @@ class StoredOutput(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         number, tag = self.arguments
         (script,) = chapters.scripts(number)
-        self.env.note_dependency(str(script.with_suffix(".ipynb")))
+        notebook = self.env.doc2path(f"notebooks/{script.stem}")
+        self.env.note_dependency(notebook)
         html = "".join(
             f'<div class="cell"><div class="cell_output">{_html(cell, output)}</div></div>'
-            for cell in chapters.stored(script).cells
+            for cell in nbformat.read(notebook, as_version=4).cells
             if tag in cell.metadata.get("tags", [])
             for output in cell.get("outputs", [])
         )

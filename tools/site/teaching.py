@@ -10,12 +10,12 @@ import re
 from docutils import nodes
 from sphinx.application import Sphinx
 
-CAPTION = re.compile(r"Figure (\d+\.\d+|[A-Z])\.")
+CAPTION = re.compile(r"(?:Figure|図) (\d+\.\d+|[A-Z])\.?")
 BOXES = {
-    "Definition": "definition-box",
-    "Theorem": "theorem-box",
-    "Quick question": "question-box",
-    "Caution": "caution-box",
+    ("Definition", "定義"): "definition-box",
+    ("Theorem", "定理"): "theorem-box",
+    ("Quick question", "確認問題"): "question-box",
+    ("Caution", "注意"): "caution-box",
 }
 
 
@@ -29,8 +29,8 @@ def mark_parts(app: Sphinx, doctree: nodes.document) -> None:
     """Give each its class, and each caption an address such as ``#figure-4-2``."""
     for paragraph in doctree.findall(nodes.paragraph):
         words = opening(paragraph)
-        if CAPTION.fullmatch(words):
+        if caption := CAPTION.fullmatch(words):
             paragraph["classes"].append("figure-caption")
-            paragraph["ids"].append(nodes.make_id(words))
+            paragraph["ids"].append(nodes.make_id(f"figure {caption[1]}"))
         elif isinstance(paragraph.parent, nodes.block_quote):
             paragraph.parent["classes"] += [BOXES[kind] for kind in BOXES if words.startswith(kind)]

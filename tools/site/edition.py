@@ -1,0 +1,76 @@
+"""Join the English site and the Japanese one, which is built from translated copies."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from tools import chapters
+from tools.translation import LANGUAGE, PAGES, catalogs, links, paragraphs, source
+
+_JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+
+
+def is_translation(app: Sphinx) -> bool:
+    """Say whether this is the build of the Japanese pages."""
+    return app.config.language == LANGUAGE
+
+
+def to_root(app: Sphinx) -> str:
+    """Return the way from this edition's root to the site's."""
+    return "../" if is_translation(app) else ""
+
+
+def link_twin(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: object) -> None:
+    """Put a link to the same page in the other language above a page's title."""
+    if page in PAGES:
+        language, name = ("en", "English") if is_translation(app) else (LANGUAGE, "日本語")
+        address = "../" * page.count("/") + (to_root(app) or f"{LANGUAGE}/") + f"{page}.html"
+        link = f'href="{address}" hreflang="{language}"'
+        context["metatags"] += f'<link rel="alternate" {link}>'
+        twin = f'<p class="twin"><a {link} lang="{language}">{name}</a></p>'
+        context["body"] = twin + context["body"]
+
+
+def add_words(app: Sphinx) -> None:
+    """Give the site's scripts their words, through Sphinx's own ``_``."""
+    say = catalogs.speaker()
+    words = json.dumps({words: say(words) for words in catalogs.scripts_words()})
+    app.add_js_file(None, body=f"Object.assign(Documentation.TRANSLATIONS, {words});")
+
+
+def name_sections(app: Sphinx, doctree: nodes.document) -> None:
+    """Give each section the address that it has in English, so that one link serves both."""
+    file = source(app.env.docname)
+    english = (
+        chapters.prose(file.with_suffix(".py"))
+        if file.suffix == ".ipynb"
+        else file.read_text(encoding="utf-8")
+    )
+    say = catalogs.speaker(app.env.docname)
+    anchors = {_plain(say(one)): nodes.make_id(one) for one in paragraphs.headings(english)}
+    for section in doctree.findall(nodes.section):
+        if anchor := anchors.get(_plain(section[0].astext())):
+            section["ids"] = [anchor]
+
+
+def resolve_links(app: Sphinx, doctree: nodes.document) -> None:
+    """Lead each link to the Japanese page, or else to the English one."""
+    for link in doctree.findall(nodes.reference):
+        if "refuri" in link:
+            link["refuri"] = links.on_site(app.env.docname, link["refuri"])
+
+
+def mark_english(app: Sphinx, doctree: nodes.document) -> None:
+    """Tell browsers and screen readers which passages are in English."""
+    for passage in doctree.findall(lambda node: isinstance(node, nodes.paragraph | nodes.title)):
+        if not _JAPANESE.search(passage.astext().replace("（英語）", "")):
+            passage["classes"].append("language-en")
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"\W", "", heading)
