@@ -1,286 +1,302 @@
-"""The decks: what they show of a chapter, and that all of it fits and can be read."""
+"""The decks: what a lecture can quote, how a deck is made, and the rules of docs/lectures.md."""
 
 import functools
 import io
-import itertools
 import re
+import textwrap
+from dataclasses import replace
 
 import pandas as pd
 import pptx
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
-from PIL import Image
-from pptx.enum.shapes import PP_PLACEHOLDER
-from pptx.util import Pt
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from tools import chapters
-from tools.slides import deck, fitting, lecture, mathematics, reading, template, wording
-from tools.slides.__main__ import main
-from tools.slides.parts import Code, Formula, Group, Paragraph, Picture, Table, plain
+from tools.slides import __main__ as command
+from tools.slides import deck, equations, lecture_path, reference, source
+from tools.slides.stored import Stored
 
-each_chapter = pytest.mark.parametrize("script", chapters.scripts(), ids=lambda path: path.stem)
-FRONT = "# 7. Coins\n\nA story.\n\n*About 5 minutes.*"
+(LAPLACE,) = chapters.scripts("02")
+LECTURES = [script for script in chapters.scripts() if lecture_path(script).exists()]
+OTHERS = [script for script in chapters.scripts() if script not in LECTURES]
+each_lecture = pytest.mark.parametrize("script", LECTURES, ids=lambda script: script.stem)
+MOST_WORDS, MOST_TITLE_LETTERS, SMALL = 65, 80, 20
+
+
+def build(made):
+    file = io.BytesIO()
+    deck.write(made, file)
+    return pptx.Presentation(file)
 
 
 @functools.cache
-def planned(script):
-    blocks = reading.blocks(chapters.stored(script))
-    return blocks, lecture.plan(blocks)
-
-
-def plan(*cells):
-    cells = [new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in (FRONT, *cells)]
-    return lecture.plan(reading.blocks(new_notebook(cells=cells)))
-
-
-def words(parts):
-    return " ".join(
-        part.latex if isinstance(part, Formula) else part.text
-        for part in parts
-        if isinstance(part, Paragraph | Formula | Code)
-    )
-
-
-@each_chapter
-def test_a_deck_is_a_lecture_with_notes(script):
-    _, slides = planned(script)
-    titles = [slide.title.text for slide in slides]
-    assert 20 <= len(slides) <= 59
-    assert titles[0].startswith(f"{int(script.stem[:2])}. ")
-    assert {"The story", "Summary", "Answer"} <= set(titles)
-    assert titles[-1].startswith("Exercise")
-    assert len(set(titles)) == len(titles)
+def built(script):
+    """Return a chapter's source and slides, with their equations as PowerPoint shows them."""
+    made = source.read(script)
+    slides = list(build(made).slides)
     for slide in slides:
-        assert words(slide.notes).strip(), slide.title.text
-        prose = [p for p in [slide.title, *slide.parts, *slide.notes] if isinstance(p, Paragraph)]
-        for run in (run for part in prose for run in part.runs if not run.code):
-            assert not re.search(r"\\|\*\*|`|\]\(|</\w|[_^]\{|\$[^\d]", run.text)
+        equations.unwrap(slide.element)
+    return made, slides
 
 
-@each_chapter
-def test_definitions_theorems_and_cautions_are_whole_and_each_on_one_slide(script):
-    blocks, slides = planned(script)
-    shown = [words(slide.parts) for slide in slides if slide.layout in ("Definition", "Caution")]
-    boxes = [one for one in blocks if isinstance(one, Group) and one.kind == "quote"]
-    assert boxes
-    for first, *rest in (box.parts for box in boxes):
-        if first.opening.startswith(("Definition", "Theorem", "Caution")):
-            text = words(wording.pointed([first.after(len(first.opening)), *rest]))
-            assert any(text in slide for slide in shown), text
-    defined = [box for box in boxes if box.parts[0].opening.startswith(("Definition", "Theorem"))]
-    assert sum(slide.layout == "Definition" for slide in slides) == len(defined)
+def sample(markdown):
+    return build(replace(built(LAPLACE)[0], markdown=markdown)).slides
 
 
-@pytest.mark.parametrize(("times", "layouts"), [(2, []), (22, ["Content"])])
-def test_a_long_remark_on_a_definition_gets_its_own_slide(times, layouts):
-    remark = "The rule is free. " * times
-    slides = plan(f"## Rules\n\n> **Definition: rule.** Free.\n\n{remark}")[2:]
-    assert [slide.layout for slide in slides] == ["Definition", *layouts]
-    assert remark.strip() in words(slides[-1].parts)
+def contents(slide):
+    """Return the shapes between a slide's title and its footer."""
+    edges = ("Title", "Label", "Footer", "Slide Number")
+    return [shape for shape in slide.shapes if not shape.name.startswith(edges)]
 
 
-@each_chapter
-def test_every_figure_is_shown(script):
-    blocks, slides = planned(script)
-    figures = [part for part in reading.flat(blocks) if isinstance(part, Picture)]
-    assert [slide.parts[0] for slide in slides if slide.layout == "Figure"] == figures
+def texts(slide):
+    return [shape for shape in contents(slide) if shape.has_text_frame]
 
 
-@each_chapter
-def test_nothing_overlaps_or_leaves_its_slide(script):
-    for slide in planned(script)[1]:
-        placed = fitting.arrange(slide.parts)
-        assert all(one.size >= 18 for one in placed if not isinstance(one.content, Picture))
-        boxes = [template.LAYOUTS[slide.layout][1], *(one.box for one in placed)]
-        assert all(box.left + box.width <= 960 and box.top + box.height <= 510 for box in boxes)
-        for a, b in itertools.combinations(boxes if slide.layout != "Title" else [], 2):
-            apart = a.left + a.width <= b.left or b.left + b.width <= a.left
-            assert apart or a.top + a.height <= b.top, slide.title.text
+def overflows(slide):
+    """Yield whatever is too large for its place on a slide."""
+    title, bottom = slide.shapes.title, reference.BODY.top + reference.BODY.height + 5
+    lines = textwrap.wrap(title.text, int(1.9 * title.width.pt / reference.TITLE_SIZE))
+    if 1.2 * reference.TITLE_SIZE * len(lines) > title.height.pt:
+        yield "the title"
+    wide = slide.slide_layout.name == "Title and Content"
+    for shape in contents(slide):
+        height = shape.height.pt
+        if shape.has_text_frame:
+            height = deck.text_height(shape, reference.TEXT_SIZE if wide else reference.SIDE_SIZE)
+            for paragraph in shape.text_frame.paragraphs:
+                longest = max(map(len, deck.words(paragraph).split("\n")))
+                size = paragraph.runs[0].font.size.pt if deck.is_code(paragraph) else 0
+                if 0.6 * size * longest > shape.width.pt:
+                    yield "a line of code"
+        elif getattr(shape, "has_table", False):
+            for row in shape.table.rows:
+                for cell, column in zip(row.cells, shape.table.columns, strict=True):
+                    words = deck.words(cell.text_frame.paragraphs[0])
+                    if 0.48 * deck.TABLE_SIZE * len(words) + 14 > column.width.pt:
+                        yield f"the table's width, at {words!r}"
+        if (extra := shape.top.pt + height - bottom) > 0:
+            yield f"{shape.name}, by {extra:.0f} points"
 
 
-def test_the_command_writes_an_editable_deck(tmp_path):
-    main(["2", "--output", str(tmp_path / "new")])
-    (path,) = (tmp_path / "new").iterdir()
-    assert path.name == "02_laplace.pptx"
-    file = pptx.Presentation(path)
-    assert file.slide_width * 9 == file.slide_height * 16
-    names = set()
-    for slide in file.slides:
-        assert slide.shapes.title.text and slide.notes_slide.notes_text_frame.text
-        assert len({shape.shape_id for shape in slide.shapes}) == len(slide.shapes)
-        for shape in slide.shapes:
-            names.add(shape.name)
-            if shape.name in ("Figure", "Formula", "Table"):
-                assert " " in shape.element.xpath(".//p:cNvPr/@descr")[0]
-            else:
-                assert shape.text_frame.text
-    assert {"Figure", "Formula", "Table", "Code", "Output"} <= names
-    story = file.slides[1].placeholders[1]
-    assert story.placeholder_format.type == PP_PLACEHOLDER.BODY
-    assert story.text_frame.paragraphs[0].runs[0].font.size >= Pt(18)
+def numbers(text):
+    text = text.replace("{,}", ",")
+    found = re.findall(r"\d+(?:[,_]\d{3}(?!\d))*(?:\.\d+)?", text)
+    return {float(re.sub("[,_]", "", number)) for number in found}
 
 
-def test_an_unknown_chapter_is_named_and_nothing_is_written(tmp_path, capsys):
+def strange_numbers(lecture, script):
+    """Return the numbers typed in a lecture that its lesson doesn't show."""
+    notebook = chapters.stored(script)
+    stored = Stored(notebook)
+    shown = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+    shown += [*stored.sources, *stored.texts, *(one.alt for one in stored.figures.values())]
+    shown += [" ".join(row) for rows, _ in stored.tables for row in rows]
+    names = r"(?i)figures?[ -]\d+\.\d+"
+    known = numbers(re.sub(names, "", "\n".join(shown)))
+    typed = re.sub(r"\{\{.*?\}\}", lambda call: re.sub(r'".*?"', "", call[0]), lecture)
+    return numbers(re.sub(names, "", typed)) - known - set(range(SMALL + 1))
+
+
+@each_lecture
+def test_a_lecture_has_20_to_25_slides_with_an_example_and_a_question(script):
+    made, slides = built(script)
+    kinds = [kind for _, kind in made.headings()]
+    assert 20 <= len(slides) == len(kinds) + 1 <= 25
+    assert {"example", "question"} <= set(kinds)
+    assert all(kinds[n + 1] == "answer" for n, kind in enumerate(kinds) if kind == "question")
+    assert source.IMAGE.search(made.markdown)
+
+
+@each_lecture
+def test_each_title_is_a_short_sentence(script):
+    titles = built(script)[0].headings()
+    assert len(dict(titles)) == len(titles)
+    for title, kind in titles:
+        assert len(title.split()) >= 4 and len(title) <= MOST_TITLE_LETTERS, title
+        assert not re.search(r"^[a-z]|[.:]$|\$", title), title
+        assert kind == "question" or not re.search(r"\?$|^(How|Why|What) ", title), title
+
+
+@each_lecture
+def test_the_notes_say_what_to_say_and_fill_a_class(script):
+    minutes = 0
+    for slide in built(script)[1]:
+        notes = slide.notes_slide.notes_text_frame.text if slide.has_notes_slide else ""
+        time = re.match(r"(\d+) min\.\s", notes)
+        assert time and len(notes.split()) >= 12, slide.shapes.title.text
+        minutes += int(time[1])
+    assert 50 <= minutes <= 75
+
+
+@each_lecture
+def test_a_slide_has_few_words_and_they_fit(script):
+    faults = []
+    for number, slide in enumerate(built(script)[1][1:], 2):
+        faults += [f"slide {number} overflows: {what}" for what in overflows(slide)]
+        paragraphs = [p for shape in texts(slide) for p in shape.text_frame.paragraphs]
+        prose = " ".join(p.text for p in paragraphs if not deck.is_code(p))
+        if (count := len(re.findall(r"\S*\w\S*", prose))) > MOST_WORDS:
+            faults.append(f"slide {number} has {count} words")
+    assert not faults, "\n".join(faults)
+
+
+@each_lecture
+def test_formulas_are_equations(script):
+    made, slides = built(script)
+    shown = [p for slide in slides for p in slide.element.xpath("//*[local-name()='oMathPara']")]
+    assert len(shown) == made.markdown.count("$$") / 2
+    for notes in re.findall(r"(?s)::: notes(.*?):::", made.markdown):
+        assert not re.search(r"(?<!\\)\$", notes), f"pandoc drops TeX from notes: {notes}"
+    for slide in slides:
+        assert not re.search(r"\\[a-z]{2}|:::", " ".join(slide.element.xpath("//a:t/text()")))
+
+
+@each_lecture
+def test_typed_numbers_are_the_lessons(script):
+    assert not strange_numbers(lecture_path(script).read_text("utf-8"), script)
+
+
+def test_the_rules_catch_a_wrong_number_and_a_full_slide():
+    assert strange_numbers("0.61, 20,000 and 7, but 0.62 and {{ 0.77 / 2 }}", LAPLACE) == {
+        0.62,
+        0.77,
+    }
+    for body in ["A line.\n\n" * 9, f"```\n{'x' * 90}\n```", "| a |\n|--|\n" + "| 1 |\n" * 10]:
+        assert list(overflows(sample(f"# A title\n\n{body}")[1]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("script", OTHERS, ids=lambda script: script.stem)
+def test_a_chapter_without_a_lecture_gets_all_its_figures(script):
+    slides = built(script)[1][1:]
+    captions = re.findall(r"(?m)^\*\*(Figure \d+\.\d+)", chapters.prose(script))
+    assert len(slides) == len(captions)
+    for slide, caption in zip(slides, captions, strict=True):
+        text, picture = contents(slide)
+        assert (
+            text.text.startswith(caption) and len(picture.element.nvPicPr.cNvPr.get("descr")) > 30
+        )
+        assert text.left + text.width < picture.left
+        assert not list(overflows(slide)), caption
+
+
+@pytest.mark.parametrize(
+    ("tex", "plain"),
+    [
+        (r"\frac{a+b}{2c} \le \frac{1}{2} x", "(a + b)/(2c) ≤ (1/2)x"),
+        (r"e^{-|x'|/b}", "e^[−|x′|/b]"),
+        (r"\sqrt{n-1} + \sum_{i} x_i^2", "√(n − 1) + ∑_[i]x_[i]^[2]"),
+        (r"\left(1 - p\right)^{k_1}", "(1 − p)^[k_1]"),
+        (r"\hat{p} = \binom{n}{k}", "p̂ = ((n choose k))"),
+        (r"\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}", "a = 1\nb = 2"),
+    ],
+)
+def test_an_equation_has_a_copy_in_ordinary_text(tex, plain):
+    slide = sample(f"# A title\n\n$${tex}$$")[1].element
+    ((choice, fallback),) = slide.xpath("//*[local-name()='AlternateContent']")
+    assert choice.find(equations.EQUATION) is not None
+    assert fallback.find(equations.EQUATION) is None
+    text = ""
+    for run in fallback[0].xpath(".//a:r | .//a:br"):
+        level = "".join(run.xpath("a:rPr/@baseline"))
+        text += {"30000": "^[{}]", "-30000": "_[{}]"}.get(level, "{}").format(run.text)
+    text = re.sub(r"\^(\[[^]]*\]\^)+\[[^]]*\]", lambda m: m[0].replace("]^[", ""), text)
+    assert text.replace("\v", "\n").replace(" ", "") == plain.replace(" ", "")
+
+
+def test_printed_output_keeps_its_lines():
+    (shape,) = contents(sample("# A title\n\n```\none\n  two\n```")[1])
+    (paragraph,) = shape.text_frame.paragraphs
+    assert deck.is_code(paragraph) and paragraph.text == "one\v  two"
+
+
+def test_text_may_stand_above_and_below_a_table():
+    slide = sample("# A title\n\nAbove.\n\n| a |\n|--|\n| 1 |\n\nBelow.\n\n::: notes\nSay.\n:::")[1]
+    above, table, below = contents(slide)
+    assert (above.text, table.table.cell(1, 0).text, below.text) == ("Above.", "1", "Below.")
+    assert above.top + above.height < table.top < table.top + table.height < below.top
+
+
+@pytest.mark.parametrize(
+    ("markdown", "message"),
+    [
+        ("# One\n\n![](figure-2.1)\n\nMore.", "after 'One' has no title"),
+        ("# One\n\n![](figure-2.9)", "no figure-2.9: choose from figure-2.1"),
+        ("# One {.exmaple}\n\nText.", "choose from example"),
+        ("# One\n\n| a |\n|--|\n| $x$ |", "TeX in a table"),
+        ("# One\n\n$$\\nonsense{x}$$", "nonsense"),
+    ],
+)
+def test_a_mistake_in_a_source_stops_the_build(markdown, message):
+    with pytest.raises(ValueError, match=message):
+        sample(markdown)
+
+
+def quote(text):
+    printed = "ε = 0.1: at most 53%\nε = 1:   at most 74%\nNoise -1.3, of 20,000.\n"
+    index = pd.MultiIndex.from_product([["F", "M"], ["old", "new"]], names=["who", "age"])
+    frames = [pd.DataFrame({"paper": [1, 2, 3, n], "ours": 0.5}, index) for n in (4, 9)]
+    cells = [
+        new_code_cell(
+            "def f(x):\n    return x\n\n\nprint(f(1))", outputs=[new_output("stream", text=printed)]
+        )
+    ]
+    for name, frame in zip(["first", "second"], frames, strict=True):
+        table = new_output("display_data", {"text/html": frame.to_html()})
+        cells.append(new_code_cell(name, outputs=[table]))
+    return source.fill(f"\n{{{{ {text} }}}}", LAPLACE, Stored(new_notebook(cells=cells))).strip()
+
+
+@pytest.mark.parametrize(
+    ("call", "result"),
+    [
+        ('printed("1: at most #%")', "74"),
+        ('printed("0.1: ... #%")', "53"),
+        ('printed("Noise #")', "−1.3"),
+        ('printed("of #")', "20,000"),
+        ('entry("M, old", "paper")', "3"),
+        ('entry("M, new", "paper", "second")', "9"),
+        (
+            'table("first", rows=["F, new"], columns=["ours"])',
+            "| who, age | ours |\n| :-- | --: |\n| F, new | 0.5 |",
+        ),
+        ('code("f")', "```python\ndef f(x):\n    return x\n```"),
+    ],
+)
+def test_a_lecture_quotes_its_lesson(call, result):
+    assert quote(call) == result
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ('printed("at most #")', "ambiguous: it matches '53' and '74'"),
+        ('printed("at least #")', "matches nothing"),
+        ('printed("Noise")', "needs one #"),
+        ('entry("M, new", "paper")', "ambiguous"),
+        ('table("paper")', "ambiguous"),
+        ('table("first", columns=["theirs"])', "'theirs' matches nothing"),
+        ('question("none")', "no question named"),
+        ("prnted(1)", "'prnted' is undefined"),
+        ("printed(", "unexpected"),
+    ],
+)
+def test_a_quotation_that_fails_names_its_line(call, message):
+    with pytest.raises(ValueError, match=f"02_laplace.lecture.md, line 2: .*{message}"):
+        quote(call)
+
+
+def test_a_slider_gives_its_first_view_and_each_frame():
+    figures = Stored(chapters.stored(*chapters.scripts("03"))).figures
+    frames = [figure for name, figure in figures.items() if "3.4-frame" in name]
+    assert len({frame.name for frame in frames}) > 2 and figures["figure-3.4"] in frames
+
+
+def test_the_command_writes_a_deck_and_refuses_an_unknown_chapter(tmp_path):
+    command.main(["2", "--output", str(tmp_path)])
+    cover = pptx.Presentation(tmp_path / "02_laplace.pptx").slides[0]
+    assert cover.shapes.title.text == chapters.title(LAPLACE)
+    assert cover.placeholders[1].text.strip() == chapters.question(LAPLACE)
     with pytest.raises(SystemExit):
-        main(["02", "99", "--output", str(tmp_path)])
-    assert "'99'" in capsys.readouterr().err
-    assert not list(tmp_path.iterdir())
-
-
-def test_an_answer_is_on_the_next_slide_and_a_solution_only_in_the_notes():
-    fold = "<details><summary>Answer</summary>\n\n{}\n\n</details>"
-    *_, question, answer, exercise = plan(
-        "## Tossing\n\n> **Quick question.** Which side?\n\n" + fold.format("Heads."),
-        "## Exercises\n\n**1. Judge.** Is it fair?\n\n" + fold.format("It is bent."),
-    )
-    assert [words(one.parts) for one in (question, answer)] == ["Which side?", "Which side? Heads."]
-    assert (exercise.title.text, words(exercise.parts)) == ("Exercise 1: Judge", "Is it fair?")
-    assert "It is bent." in words(exercise.notes)
-
-
-def test_seeded_code_carries_the_warning_and_checks_are_left_out():
-    output = new_output("stream", text="0.3\n")
-    slides = plan(
-        "## By hand\n\nWe draw.",
-        new_code_cell("print(np.random.default_rng(2).random())", outputs=[output]),
-        new_code_cell("assert True", metadata={"tags": ["remove-cell"]}),
-    )
-    assert words(slides[-1].parts) == (
-        f"We draw. print(np.random.default_rng(2).random()) 0.3 {lecture.SEEDED}"
-    )
-
-
-def test_a_definition_keeps_its_conditions_however_long_the_chapter(monkeypatch):
-    monkeypatch.setattr(lecture, "LENGTH", 0)
-    slides = plan(
-        "## Rule\n\n> **Definition: rule.** Free.\n\nA tale.\n\nIt holds only if we wait."
-    )
-    assert [words(slide.parts) for slide in slides[2:]] == ["Free.", "It holds only if we wait."]
-
-
-def test_a_definition_brings_the_formula_of_its_term(monkeypatch):
-    monkeypatch.setattr(lecture, "LENGTH", 0)
-    slides = plan(
-        "## Rule\n\nThe *spread* is\n\n$$a - b$$\n\n$$c$$\n\nWhile\n\n> A tale.\n\n"
-        "Unused is\n\n$$d$$\n\n> **Definition: calm.** A limit on the spread.",
-        "## By hand",
-        new_code_cell("1", outputs=[new_output("stream", text="1")]),
-    )
-    shown = [words(slide.parts) for slide in slides[2:-1]]
-    assert shown == ["The spread is a - b c", "A limit on the spread."]
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        ("Pass no seed. We show how below.", "Pass no seed. We show how in the chapter."),
-        ("Run the attack\nabove.", "Run the attack in the chapter."),
-        ("The loss is never above ε, or below.", "The loss is never above ε, or below."),
-        ("It keeps the function below 1.", "It keeps the function below 1."),
-    ],
-)
-def test_only_a_place_on_the_page_is_reworded(text, shown):
-    last = plan(f"## Coins\n\n> **Caution.** {text}")[-1]
-    assert (last.title.text, words(last.parts)) == ("Caution", shown)
-    assert text.replace("\n", " ") in words(last.notes)
-
-
-@pytest.mark.parametrize(
-    ("remark", "stays"),
-    [
-        ("`//` divides.", False),
-        ("`mean` is right only if we wait.", True),
-        ("`n` is public.", True),
-    ],
-)
-def test_a_remark_on_python_goes_to_the_notes_unless_it_is_a_condition(remark, stays):
-    last = plan(
-        f"## By hand\n\n{'We count them all. ' * 16}({remark})",
-        new_code_cell("1", outputs=[new_output("stream", text="1")]),
-    )[-1]
-    assert (remark.replace("`", "") in words(last.parts)) == stays
-    assert remark.replace("`", "") in words(last.notes)
-
-
-@pytest.mark.parametrize(("opening", "count"), [("Next", 2), ("But", 1), ("where", 1)])
-def test_a_wordy_slide_is_divided_but_not_before_a_reservation(opening, count):
-    parts = [plain("It is so. " * 15 + "Yes."), Formula("x"), plain(opening + " it is so." * 15)]
-    pages = wording.divided(parts)
-    assert pages == ([parts[:2], parts[1:]] if count == 2 else [parts])
-
-
-def test_long_steps_of_a_proof_get_a_slide_each():
-    steps = [Paragraph(plain("It is so. " * 19 + "Yes.").runs, marker=n) for n in "123"]
-    assert wording.divided(steps) == [[step] for step in steps]
-
-
-def test_a_figure_fills_its_place_without_its_white_margins():
-    image, file = Image.new("RGB", (400, 400), "white"), io.BytesIO()
-    image.paste("black", (152, 102, 248, 298))
-    image.save(file, "png")
-    (placed,) = fitting.arrange([Picture(file.getvalue(), "A bar")])
-    height = fitting.FIGURE.height
-    assert placed.box[2:] == pytest.approx((height / 2, height))
-
-
-def test_a_plain_quotation_is_not_called_a_caution():
-    last = plan("## Methods\n\nWrite this.\n\n> We ran it once.")[-1]
-    assert (last.title.text, words(last.parts)) == ("Methods", "Write this. We ran it once.")
-
-
-def test_scripts_are_real_and_markup_in_text_stays_text(tmp_path):
-    deck.write(plan("## R\n\n> **Caution.** If `a<b & c`, use $e^{x}$ and $c_v$."), tmp_path / "a")
-    runs = pptx.Presentation(tmp_path / "a").slides[2].placeholders[1].text_frame.paragraphs[0].runs
-    rises = {run.text: int(run.font._element.get("baseline", 0)) for run in runs}
-    assert rises["x"] > rises["a<b & c"] == 0 > rises["v"]
-
-
-@pytest.mark.parametrize(
-    ("latex", "text"),
-    [
-        (r"e^{\varepsilon/2} \le 1 - \delta", "e^{ε/2} ≤ 1 − δ"),
-        (r"\frac{1}{2b} e^x", "(1/(2b)) e^{x}"),
-        (r"p = \frac{a + b}{c - 1}", "p = (a + b)/(c − 1)"),
-        (r"\frac12 e^{-c_v/b}", "½ e^{−c}^_{v}^{/b}"),
-        (r"\sqrt{9 + 16} = \sqrt{25}", "√(9 + 16) = √25"),
-        (r"e^{-x^2/(2\sigma^2)}", "e^{−x²/(2σ²)}"),
-        (r"\hat y_0 \times \ln\frac{1}{\beta}", "ŷ_{0} × ln (1/β)"),
-        (r"\Pr[M(D') \in S]", "Pr[M(D′) ∈ S]"),
-    ],
-)
-def test_a_formula_in_a_line_keeps_its_meaning(latex, text):
-    groups = itertools.groupby(mathematics.inline(latex), lambda run: run.script)
-    pieces = [(script, "".join(run.text for run in runs)) for script, runs in groups]
-    written = "".join(f"{script}{{{piece}}}" if script else piece for script, piece in pieces)
-    assert " ".join(written.split()) == text
-
-
-@pytest.mark.parametrize("convert", [mathematics.inline, mathematics.displayed])
-def test_unknown_latex_is_refused_by_name(convert):
-    with pytest.raises(ValueError, match="nonesuch"):
-        convert(r"a \nonesuch b")
-
-
-def test_a_data_frame_becomes_a_table():
-    index = pd.MultiIndex.from_tuples([("A", "x"), ("A", "y")], names=["school", "year"])
-    html = pd.DataFrame({"n": [3, 4]}, index=index).to_html()
-    cell = new_code_cell("t", outputs=[new_output("display_data", {"text/html": html})])
-    table = reading.blocks(new_notebook(cells=[cell]))[0].parts[-1]
-    rows = [[cell.text for cell in row] for row in table.rows]
-    assert (table.headers, rows) == (1, [["school", "year", "n"], ["A", "x", "3"], ["", "y", "4"]])
-
-
-@settings(max_examples=20, derandomize=True, deadline=None, database=None)
-@given(st.integers(1, 60), st.integers(1, 40), st.integers(1, 40))
-def test_long_parts_go_on_more_slides_and_lose_nothing(sentences, lines, rows):
-    prose = plain(" ".join(f"This is sentence number {n} of many." for n in range(sentences)))
-    code = Code("\n".join(f"x = {n}" for n in range(lines)))
-    table = Table(tuple((plain(str(n)),) for n in range(rows + 1)))
-    pages = fitting.pages([prose, code, table])
-    parts = [part for page in pages for part in page]
-    assert all(map(fitting.arrange, pages))
-    assert words(parts).split() == words([prose, code]).split()
-    tables = [part for part in parts if isinstance(part, Table)]
-    assert tuple(row for part in tables for row in part.rows[1:]) == table.rows[1:]
+        command.main(["99"])

@@ -8,13 +8,13 @@ import matplotlib.pyplot as plt
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from matplotlib.colors import to_hex
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
 from dputil import drawing, toys
 from dputil.survey import coin_toss
 from dputil.toys.page import script, words
-from tools.slides import reading
+from tools.slides.stored import Stored
 
 each_toy = pytest.mark.parametrize("name", toys.NAMES)
 ALT = 'A "still" <image>'
@@ -254,8 +254,9 @@ def test_its_words_stand_in_one_table(name):
 def test_a_slide_gets_the_still():
     output = new_output("display_data", {"text/html": html("guess")})
     cell = new_code_cell("toys.show(...)", outputs=[output])
-    picture = reading.blocks(new_notebook(cells=[cell]))[0].parts[-1]
-    assert picture.png.startswith(b"\x89PNG") and picture.alt == ALT
+    caption = new_markdown_cell("**Figure 2.4.** Two worlds.")
+    picture = Stored(new_notebook(cells=[cell, caption])).figures["figure-2.4"]
+    assert picture.image.startswith(b"\x89PNG") and picture.alt == ALT
 
 
 def test_show_closes_the_still_and_refuses_mistakes():

@@ -18,11 +18,16 @@ FOLDERS = [slides.FOLDER, ROOT / "_build" / "quiz"]
 
 
 class SlideDecks(SphinxDirective):
-    """Lists a link to each chapter's deck."""
+    """Lists links to the written ``lectures``, or to the other chapters' decks of ``figures``."""
+
+    required_arguments = 1
 
     def run(self) -> list[nodes.Node]:
         root, items = "../" * self.env.docname.count("/"), []
+        written = {"lectures": True, "figures": False}[self.arguments[0]]
         for script in chapters.scripts():
+            if slides.lecture_path(script).exists() != written:
+                continue
             deck = slides.deck_path(script)
             if not deck.is_file():
                 raise self.error(f"{deck.name} has not been built: make slides")

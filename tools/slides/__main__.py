@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tools import chapters
-from tools.slides import FOLDER, deck, deck_path, lecture, reading
+from tools.slides import FOLDER, deck, deck_path, source
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -19,12 +20,15 @@ def main(arguments: list[str] | None = None) -> None:
         options.output.mkdir(parents=True, exist_ok=True)
     except (ValueError, OSError) as error:
         parser.error(str(error))
-    for script in scripts:
+
+    def write(script: Path) -> None:
         try:
-            slides = lecture.plan(reading.blocks(chapters.stored(script)))
-            deck.write(slides, deck_path(script, options.output))
+            deck.write(source.read(script), deck_path(script, options.output))
         except (ValueError, OSError) as error:
             raise SystemExit(f"No deck for {script.stem}: {error}") from error
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(write, scripts))
     print(f"Wrote {len(scripts)} of the decks to {options.output}")
 
 

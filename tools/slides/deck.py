@@ -1,219 +1,243 @@
-"""Write slides as a PowerPoint file."""
+"""Convert a source with pandoc, and finish each slide: its label, figure, table and footer."""
 
 from __future__ import annotations
 
+import copy
 import io
 import re
-from collections.abc import Iterable
-from dataclasses import replace
-from datetime import UTC, datetime
-from itertools import groupby
+import tempfile
+import textwrap
 from pathlib import Path
-from xml.sax.saxutils import escape
 
+import pptx
+import pypandoc
+from lxml.etree import XMLSyntaxError
+from PIL import Image
 from pptx.enum.dml import MSO_THEME_COLOR
-from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE
-from pptx.oxml import parse_xml
-from pptx.oxml.xmlchemy import BaseOxmlElement
+from pptx.enum.text import MSO_ANCHOR
+from pptx.presentation import Presentation
 from pptx.shapes.base import BaseShape
-from pptx.slide import Slide as Page
+from pptx.slide import Slide
+from pptx.text.text import _Paragraph
 from pptx.util import Pt
 
-from tools.slides import fitting, mathematics, template
-from tools.slides.fitting import Box, Placed
-from tools.slides.parts import Code, Formula, Paragraph, Part, Picture, Run, Slide, Table
+from tools.quiz.bank import TITLE as BOOK
+from tools.slides import equations, reference
+from tools.slides.reference import BODY, INDENT, PARAGRAPH_GAP, SIDE_SIZE, TITLE, Box, place
+from tools.slides.source import IMAGE, KINDS, Source
 
-#: How far a script is raised, in percent of the font's size.
-_RISE = {"^": 30, "_": -25, "^^": 60, "^_": 14, "_^": -8, "__": -45}
-_NUMBER = re.compile(r"[-−+±\d.,%e/ ]*|NaN|inf")
-_LIGHT_TABLE = "{3B4B98B0-60AC-42C2-AFA5-B58CD77FA1E5}"
+CODE_FONT, CODE_SIZE, TABLE_SIZE, ROW_HEIGHT, GUTTER = "Courier New", 20, 22, 40, 24
+# Pandoc starts a new slide after a table, so the table goes last and a mark keeps its place.
+_TABLE_THEN_TEXT = re.compile(r"(?m)((?:^\|.*\n)+)((?:(?!:::).*\n)*?)(?=::: notes|# |\Z)")
+_MARK = "(the table)"
 
 
-def write(slides: list[Slide], path: Path) -> None:
-    """Write a deck, in place of any file of that name."""
-    deck = template.empty()
-    layouts = {layout.name: layout for layout in deck.slide_layouts}
-    for number, slide in enumerate(slides, 1):
-        page = deck.slides.add_slide(layouts[slide.layout])
-        _fill(page, slide)
-        if slide.layout != "Title":
-            _add_footer(page, slide.footer, number)
-        notes = [_paragraph(line) for part in slide.notes for line in _spoken(part)]
-        _set_text(page.notes_slide.notes_placeholder.text_frame._txBody, notes)
-    about = deck.core_properties
-    about.title, about.author, about.language = slides[0].title.text, "", "en-US"
-    about.last_modified_by = about.comments = ""
-    about.created = about.modified = datetime.now(UTC)
+def write(source: Source, path: Path) -> None:
+    """Write a deck."""
+    deck = _convert(source)
+    cover, *slides = deck.slides
+    headings = source.headings()
+    for slide in slides:
+        equations.unwrap(slide.element)
+    for before, slide in zip(deck.slides, slides, strict=False):
+        if slide.shapes.title is None or not slide.shapes.title.text:
+            raise ValueError(
+                f"the slide after {before.shapes.title.text!r} has no title. Start each slide "
+                "with '# ', give it one figure or table at most, and put a figure after its text"
+            )
+    _label(cover, f"{BOOK}  ·  {source.label}", "bg1", Box(80, 56, 800, 30), 20)
+    for number, (slide, (_, kind)) in enumerate(zip(slides, headings, strict=True), 2):
+        if kind:
+            _label(slide, *KINDS[kind], TITLE._replace(top=16, height=22), 16)
+        footer = f"{source.label}  ·  {source.title}"
+        texts = [shape for shape in slide.placeholders if shape.has_text_frame][1:]
+        for shape in texts:
+            _text(shape)
+        beside = texts[0] if slide.slide_layout.name == "Content with Caption" else None
+        for shape in list(slide.shapes):
+            if shape.element.tag.endswith("}pic"):
+                properties = shape.element.nvPicPr.cNvPr
+                figure = source.figures[Path(properties.get("descr")).stem]
+                properties.set("descr", figure.alt)
+                footer += f"  ·  {figure.name}"
+                if beside:
+                    _figure(slide, shape, beside)
+            elif getattr(shape, "has_table", False):
+                _table(shape)
+                if beside:
+                    _around(slide, shape, beside)
+        _footer(slide, footer, number)
+        for n, properties in enumerate(slide.element.xpath("//p:cNvPr"), 1):
+            properties.set("id", str(n))
+        equations.add_fallbacks(slide.element)
     deck.save(path)
 
 
-def _run(run: Run, size: int | None, aside: bool) -> str:
-    style = 'lang="en-US"' + ' b="1"' * run.bold + ' i="1"' * run.italic
-    if size:
-        style += f' sz="{size * (80 if len(run.script) > 1 else 100)}"'
-    if run.script:
-        style += f' baseline="{_RISE[run.script[:2]]}000"'
-    style += ' noProof="1"' * (run.code or run.math)
-    font = (
-        template.fill("tx2") * aside + '<a:latin typeface="Consolas" pitchFamily="49"/>' * run.code
-    )
-    return f"<a:r><a:rPr {style}>{font}</a:rPr><a:t>{escape(run.text)}</a:t></a:r>"
+def _convert(source: Source) -> Presentation:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "reference.pptx").write_bytes(reference.file())
+        for name in IMAGE.findall(source.markdown):
+            if name not in source.figures:
+                raise ValueError(f"there is no {name}: choose from {', '.join(source.figures)}")
+            image, file = source.figures[name].image, folder / f"{name}.png"
+            if image.startswith(b"\x89PNG"):
+                file.write_bytes(image)
+            else:
+                Image.open(io.BytesIO(image)).save(file)
+        cover = {
+            "title": source.title,
+            "subtitle": source.question,
+            "notes": f"1 min. Today we answer one question. {source.question}",
+        }
+        header = "".join(f"{key}: |\n  {value}\n" for key, value in cover.items())
+        text = _TABLE_THEN_TEXT.sub(rf"\n{_MARK}\n\n\2\n\1\n", source.markdown + "\n")
+        text = f"---\n{header}lang: en-US\nmonofont: {CODE_FONT}\n---\n\n{text}"
+        options = ["--slide-level=1", "--fail-if-warnings", f"--resource-path={folder}"]
+        try:
+            pypandoc.convert_text(
+                IMAGE.sub(r"![](\1.png)", text),
+                "pptx",
+                "markdown-implicit_figures-citations-raw_tex-auto_identifiers",
+                [*options, f"--reference-doc={folder / 'reference.pptx'}"],
+                outputfile=folder / "deck.pptx",
+                verify_format=False,
+            )
+            return pptx.Presentation(folder / "deck.pptx")
+        except RuntimeError as error:
+            raise ValueError(error) from error
+        except XMLSyntaxError as error:
+            raise ValueError("pandoc can't write TeX in a table: use text") from error
 
 
-def _paragraph(
-    words: Paragraph, size: int | None = None, space: float = 0, start: str = "1", style: str = ""
-) -> str:
-    inner = f'<a:spcBef><a:spcPts val="{round(space * 100)}"/></a:spcBef>'
-    if words.marker and not re.match(r"\([a-z]\) ", words.text):
-        indent = Pt((size or 12) * fitting.INDENT)
-        style += f' marL="{indent}" indent="-{indent}"'
-        number = (
-            f'<a:buFont typeface="+mj-lt"/><a:buAutoNum type="arabicPeriod" startAt="{start}"/>'
-        )
-        inner += number if words.marker.isdigit() else '<a:buChar char="•"/>'
-    runs = "".join(_run(run, size, words.aside) for run in words.runs if run.text)
-    end = f'<a:endParaRPr sz="{size}00"/>' if size else ""
-    return f"<a:p><a:pPr{style}>{inner}</a:pPr>{runs}{end}</a:p>"
+def words(paragraph: _Paragraph) -> str:
+    """Return a paragraph's text, with that of its equations."""
+    parts = paragraph._p.xpath(".//*[local-name()='t'] | a:br")
+    return "".join("\n" if part.tag.endswith("}br") else part.text or "" for part in parts)
 
 
-def _set_text(body: BaseOxmlElement, paragraphs: Iterable[str]) -> None:
-    """Replace what follows a text's two elements of settings."""
-    xml = "".join(paragraphs) or "<a:p/>"
-    body[2:] = list(parse_xml(f"<a:txBody {template.NAMESPACES}>{xml}</a:txBody>"))
+def is_code(paragraph: _Paragraph) -> bool:
+    """Say whether a paragraph is a block of code or of printed output."""
+    return {run.font.name for run in paragraph.runs} == {CODE_FONT}
 
 
-def _spoken(part: Part) -> list[Paragraph]:
-    """Return a part as lines of the notes."""
-    if isinstance(part, Formula):
-        return [Paragraph(tuple(mathematics.inline(row))) for row in part.latex.split(r"\\")]
-    if isinstance(part, Code):
-        return [Paragraph((Run(row, code=True),)) for row in part.text.split("\n")]
-    if isinstance(part, Table):
-        bar = Run(" | ")
-        rows = [[run for cell in row for run in (bar, *cell.runs)] for row in part.rows]
-        return [Paragraph(tuple(row[1:])) for row in rows]
-    return [Paragraph((Run(part.alt),))] if isinstance(part, Picture) else [part]
-
-
-def _move(shape: BaseShape, box: Box) -> None:
-    shape.left, shape.top, shape.width, shape.height = map(Pt, box)
-
-
-def _describe(shape: BaseShape, name: str, alt: str) -> None:
-    shape.name = name
-    shape.element.xpath(".//p:cNvPr")[0].set("descr", alt)
-
-
-def _fill(page: Page, slide: Slide) -> None:
-    _, box, largest, area = template.LAYOUTS[slide.layout]
-    size = fitting.title_size(slide.title, box, largest)
-    title = _paragraph(slide.title, size if size < largest else None)
-    _set_text(page.shapes.title.text_frame._txBody, [title])
-    body = page.placeholders[template.TEXT]
-    if slide.layout == "Title":
-        _set_text(body.text_frame._txBody, [_paragraph(part, space=8) for part in slide.parts])
-        return
-    placed = fitting.arrange(slide.parts)
-    for one in placed:
-        if isinstance(one.content, Picture):
-            _add_figure(page, one)
-        elif isinstance(one.content, Formula):
-            _add_formula(page, one)
-        elif isinstance(one.content, Table):
-            _add_table(page, one)
-        elif isinstance(one.content, Code):
-            _add_code(page, one)
-        elif body is None:
-            _add_prose(_text_box(page, one.box, "Text"), one)
+def text_height(shape: BaseShape, size: int) -> float:
+    """Estimate the height of a shape's text in points, at half the type's size for a letter."""
+    height = 0.0
+    for paragraph in shape.text_frame.paragraphs:
+        lines = words(paragraph).split("\n")
+        width = shape.width.pt - INDENT * (not paragraph._p.xpath("a:pPr[@marL='0']"))
+        if is_code(paragraph):
+            height += 1.2 * CODE_SIZE * len(lines)
+        elif paragraph._p.xpath(".//*[local-name()='oMathPara']"):
+            rows = paragraph._p.xpath(".//*[local-name()='mr'] | .//*[local-name()='eqArr']/*")
+            tall = paragraph._p.xpath(".//*[local-name()='f' or local-name()='nary']")
+            height += size * (2.4 if tall else 1.4) * max(len(rows), 1)
         else:
-            # The placeholder holds the first text, and moves in the order of reading.
-            if (one.box.top, one) != (area.top, placed[-1]):
-                _move(body, one.box)
-            _add_prose(body, one)
-            page.shapes.element.append(body.element)
-            body = None
-    if body is not None:
-        page.shapes.element.remove(body.element)
+            wrapped = [textwrap.wrap(line, int(2.1 * width / size)) for line in lines]
+            height += 1.2 * size * sum(map(len, wrapped))
+        height += PARAGRAPH_GAP
+    return height - PARAGRAPH_GAP
 
 
-def _text_box(page: Page, box: Box, name: str, padding: float = 0) -> BaseShape:
-    shape = page.shapes.add_textbox(*map(Pt, box))
-    shape.name, frame = name, shape.text_frame
-    frame.word_wrap, frame.auto_size = True, MSO_AUTO_SIZE.NONE
-    frame.margin_left = frame.margin_right = Pt(padding)
-    frame.margin_top = frame.margin_bottom = Pt(padding / 2)
-    return shape
+def _text(shape: BaseShape) -> None:
+    for paragraph in shape.text_frame.paragraphs:
+        properties = paragraph._p.get_or_add_pPr()
+        if is_code(paragraph):
+            properties.set("marL", "0")
+            if len(paragraph.runs) == 1:
+                # Pandoc gives line breaks only to code that it highlights.
+                paragraph.text = words(paragraph)
+                for run in paragraph.runs:
+                    run.font.name = CODE_FONT
+            longest = max(map(len, words(paragraph).split("\n")))
+            size = CODE_SIZE if 0.6 * CODE_SIZE * longest < BODY.width else CODE_SIZE - 2
+            for part in paragraph._p.xpath("a:r | a:br"):
+                part.get_or_add_rPr().set("sz", f"{size}00")
+            continue
+        if paragraph._p.xpath("a:pPr/a:buAutoNum"):
+            properties.attrib.update({"marL": str(Pt(48)), "indent": str(Pt(-48))})
+        for run in paragraph.runs:
+            run.text = re.sub(r"(?<=\b[εδΔσ]) = ", "\u00a0=\u00a0", run.text)
+            if run.font.bold:
+                run.font.color.theme_color = MSO_THEME_COLOR.ACCENT_1
 
 
-def _add_prose(shape: BaseShape, one: Placed) -> None:
-    written, start = [], ""
-    for n, paragraph in enumerate(one.content):
-        start = (start or paragraph.marker) if paragraph.marker.isdigit() else ""
-        size = min(one.size, 22) if paragraph.aside else one.size
-        written.append(_paragraph(paragraph, size, one.size * fitting.SPACE * bool(n), start))
-    _set_text(shape.text_frame._txBody, written)
+def _figure(slide: Slide, picture: BaseShape, text: BaseShape) -> None:
+    """Make a figure as large as it can be, and give the text the width that is left."""
+    across, down = picture.image.size
+    tall = down > 1.1 * across
+    room = Box(0, 20, 420, 490) if tall else Box(0, BODY.top - 14, 540, BODY.height + 18)
+    scale = min(room.width / across, room.height / down)
+    left = BODY.left + BODY.width + 16 - across * scale
+    place(picture, Box(left, room.top, across * scale, down * scale))
+    width = left - GUTTER - BODY.left
+    # Beside a figure of the slide's whole height, the title gets a third line.
+    extra = 36 * tall
+    place(text, Box(BODY.left, BODY.top + extra, width, BODY.height - extra))
+    if tall:
+        place(slide.shapes.title, TITLE._replace(width=width, height=TITLE.height + extra))
 
 
-def _add_code(page: Page, one: Placed) -> None:
-    shape = _text_box(page, one.box, "Output" if one.content.printed else "Code", fitting.PADDING)
-    if one.content.printed:
-        shape.line.color.theme_color = MSO_THEME_COLOR.ACCENT_1
-    else:
-        shape.fill.solid()
-        shape.fill.fore_color.theme_color = MSO_THEME_COLOR.BACKGROUND_2
-    shape.text_frame.vertical_anchor = MSO_ANCHOR.MIDDLE
-    _set_text(shape.text_frame._txBody, [_paragraph(row, one.size) for row in _spoken(one.content)])
-
-
-def _add_figure(page: Page, one: Placed) -> None:
-    picture = page.placeholders[template.PICTURE].insert_picture(io.BytesIO(one.content.png))
-    ink, (width, height) = fitting.drawn(one.content)
-    picture.crop_left, picture.crop_right = ink.left / width, 1 - (ink.left + ink.width) / width
-    picture.crop_top, picture.crop_bottom = ink.top / height, 1 - (ink.top + ink.height) / height
-    _move(picture, one.box)
-    _describe(picture, "Figure", one.content.alt)
-
-
-def _add_formula(page: Page, one: Placed) -> None:
-    png, _, _ = mathematics.displayed(one.content.latex)
-    picture = page.shapes.add_picture(io.BytesIO(png), *map(Pt, one.box))
-    said = {"": "{}", "^": " to the power ({})", "_": " sub {} "}
-    words, runs = [], mathematics.inline(one.content.latex)
-    for script, same in groupby(runs, lambda run: run.script[:1]):
-        words.append(said[script].format("".join(run.text for run in same)))
-    _describe(picture, "Formula", "Formula: " + " ".join("".join(words).split()))
-
-
-def _add_table(page: Page, one: Placed) -> None:
-    rows, headers = one.content.rows, one.content.headers
-    widths, heights = fitting.grid(one.content, fitting.BODY.width, one.size)
-    shape = page.shapes.add_table(len(rows), len(widths), *map(Pt, one.box))
-    names = ", ".join(cell.text for cell in rows[0] if cell.text)
-    _describe(shape, "Table", f"A table with the columns {names}")
-    table = shape.element.xpath(".//a:tbl")[0]
-    table.tblPr[0].text = _LIGHT_TABLE
-    for column, width in zip(table.tblGrid, widths, strict=True):
-        column.w = Pt(width)
-    numeric = [
-        all(_NUMBER.fullmatch(cell.text) for cell in column)
-        for column in zip(*rows[headers:], strict=True)
+def _table(frame: BaseShape) -> None:
+    """Set a table's type, and size its columns by their contents."""
+    table = frame.table
+    room = frame.width.pt if frame.part.slide_layout.name == "Two Content" else BODY.width
+    for row in table.rows:
+        row.height = Pt(ROW_HEIGHT)
+        for cell in row.cells:
+            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+            for paragraph in cell.text_frame.paragraphs:
+                for font in [run.font for run in paragraph.runs]:
+                    font.size = Pt(TABLE_SIZE)
+                paragraph._p.get_or_add_endParaRPr().set("sz", f"{TABLE_SIZE}00")
+    needed = [
+        2 + max(len(words(row.cells[x].text_frame.paragraphs[0])) for row in table.rows)
+        for x in range(len(table.columns))
     ]
-    across, down = Pt(fitting.PADDING), Pt(fitting.CELL_PADDING)
-    for n, (line, row, height) in enumerate(zip(table.tr_lst, rows, heights, strict=True)):
-        line.h = Pt(height)
-        for cell, words, right in zip(line.tc_lst, row, numeric or [False] * len(row), strict=True):
-            if n < headers:
-                words = Paragraph(tuple(replace(run, bold=True) for run in words.runs))
-            _set_text(cell.txBody, [_paragraph(words, one.size, style=' algn="r"' * right)])
-            margins = {"marL": across, "marR": across, "marT": down, "marB": down}
-            cell.tcPr.attrib.update({side: str(length) for side, length in margins.items()})
+    letter = min(0.8 * TABLE_SIZE, room / sum(needed))
+    for column, letters in zip(table.columns, needed, strict=True):
+        column.width = Pt(letter * letters)
+    # Pandoc gives a table the number of the text's placeholder, which is taken.
+    for placeholder in frame.element.xpath(".//p:ph"):
+        placeholder.getparent().remove(placeholder)
 
 
-def _add_footer(page: Page, footer: str, number: int) -> None:
-    texts = {
-        ("Footer", template.FOOTER): _paragraph(Paragraph((Run(footer),))),
-        ("Number", template.NUMBER): template.SLIDE_NUMBER.replace("‹#›", str(number)),
-    }
-    for n, ((name, kind), text) in enumerate(texts.items(), 1000):
-        xml = template.placeholder(n, name, kind, f"<a:bodyPr/><a:lstStyle/>{text}")
-        page.shapes.element.append(parse_xml(xml))
+def _around(slide: Slide, table: BaseShape, before: BaseShape) -> None:
+    """Put a table where its mark is, with the rest of the text in a shape of its own below it."""
+    table.element.addnext(copy.deepcopy(before.element))
+    after = slide.shapes[slide.shapes.index(table) + 1]
+    mark = [words(paragraph) for paragraph in before.text_frame.paragraphs].index(_MARK)
+    top = BODY.top
+    for shape, unwanted in (before, slice(mark, None)), (table, None), (after, slice(mark + 1)):
+        if shape is table:
+            table.left, table.top = Pt(BODY.left), Pt(top)
+            top += table.height.pt + GUTTER
+            continue
+        for paragraph in shape.text_frame.paragraphs[unwanted]:
+            shape.element.txBody.remove(paragraph._p)
+        if not shape.text_frame.paragraphs:
+            shape.element.getparent().remove(shape.element)
+            continue
+        place(shape, BODY)
+        place(shape, BODY._replace(top=top, height=text_height(shape, SIDE_SIZE)))
+        top += shape.height.pt + GUTTER
+
+
+def _label(slide: Slide, text: str, color: str, box: Box, size: int) -> None:
+    shape = slide.shapes.add_textbox(*map(Pt, box))
+    shape.name, frame = "Label", shape.text_frame
+    frame.text, frame.word_wrap, frame.margin_left, frame.margin_top = text, True, 0, 0
+    font = frame.paragraphs[0].runs[0].font
+    font.size, font.bold, font.color.theme_color = Pt(size), True, MSO_THEME_COLOR.from_xml(color)
+
+
+def _footer(slide: Slide, text: str, number: int) -> None:
+    for shape in slide.slide_layout.placeholders:
+        kind = shape.element.ph.get("type")
+        if kind in ("ftr", "sldNum"):
+            slide.shapes.element.insert_element_before(copy.deepcopy(shape.element), "p:extLst")
+            if kind == "ftr":
+                slide.shapes[-1].text = text
+            else:
+                slide.shapes[-1].element.xpath(".//a:t")[0].text = str(number)
