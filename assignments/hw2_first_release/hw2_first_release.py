@@ -148,7 +148,7 @@ def test_the_count(private_failures):
     """
     for grades in checks.data()[["g3", "g1"]].to_numpy().T:
         for part in (grades, grades[:200]):
-            checks.close(private_failures(part.copy(), 500.0, checks.rng), sum(part < 10), atol=0.4)
+            checks.noiseless(private_failures, part, 500.0, expected=sum(part < 10), atol=0.4)
 
 
 @checks.part("the noise", 1.5)
@@ -229,8 +229,9 @@ def test_the_capped_total(private_absences):
     """
     absences = checks.data()["absences"].to_numpy()
     for cap in (3, 8):
-        result = private_absences(absences.copy(), cap, 500.0, checks.rng)
-        checks.close(result, absences.clip(0, cap).sum(), atol=0.6)
+        checks.noiseless(
+            private_absences, absences, cap, 500.0, expected=absences.clip(0, cap).sum(), atol=0.6
+        )
 
 
 # %% [markdown]
@@ -289,8 +290,9 @@ def test_the_clipped_mean(private_mean):
     """
     grades = checks.data()["g3"].to_numpy()
     for lo, hi in ((11, 19), (2, 12)):
-        result = private_mean(grades.copy(), lo, hi, 500.0, checks.rng)
-        checks.close(result, grades.clip(lo, hi).mean(), atol=0.06)
+        checks.noiseless(
+            private_mean, grades, lo, hi, 500.0, expected=grades.clip(lo, hi).mean(), atol=0.06
+        )
 
 
 # %% [markdown]
@@ -333,7 +335,7 @@ def test_the_bands(private_bands):
     """
     for grades in (np.arange(21), np.r_[0, 20, checks.data()["g3"]]):
         counts = np.histogram(grades, [0, 10, 12, 14, 16, 21])[0]
-        checks.close(private_bands(grades.copy(), 500.0, checks.rng), counts, atol=0.4)
+        checks.noiseless(private_bands, grades, 500.0, expected=counts, atol=0.4)
 
 
 @checks.part("the noise", 2)
@@ -616,12 +618,12 @@ def smallest_epsilon(error, beta):
 
 # %% tags=["public"]
 def test_accuracy_example(smallest_epsilon):
-    """Errors of 1 and of 10, with beta = 0.05.
+    """Errors of 1 and of 5, with beta = 0.05.
 
     Count both tails, and remember that a larger error needs less ε.
     """
     checks.close(smallest_epsilon(1, 0.05), 2.9957, rtol=0.01)
-    checks.close(smallest_epsilon(10, 0.05), 0.29957, rtol=0.01)
+    checks.close(smallest_epsilon(5, 0.05), 0.59915, rtol=0.01)
 
 
 # %% tags=["hidden"]

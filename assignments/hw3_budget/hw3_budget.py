@@ -177,9 +177,9 @@ UNTESTED = "other numbers of terms, and grades out of bounds"
 
 
 def test_terms_example(term_means):
-    """60 students with a 10 in each of three terms, at ε = 1."""
-    results = checks.draws(term_means, np.full((60, 3), 10.0), 1.0, shape=(3,))
-    checks.laplace(results[:, 0], 10, 1, limits=(0, 20))
+    """60 students with a 10 in each of three terms, at ε = 0.5."""
+    results = checks.draws(term_means, np.full((60, 3), 10.0), 0.5, shape=(3,))
+    checks.laplace(results[:, 0], 10, 2, limits=(0, 20))
     checks.independent(results[:, 0] - 10, results[:, 1] - 10)
 
 
@@ -205,7 +205,7 @@ def test_the_clipped_means(term_means):
     grades = checks.data()[["g1", "g2", "g3"]].to_numpy(dtype=float)
     for values in (2 * grades, grades[:, :2] - 12):
         means = values.clip(0, 20).mean(axis=0)
-        checks.close(term_means(values, 500.0, checks.rng), means, atol=0.06)
+        checks.noiseless(term_means, values, 500.0, expected=means, atol=0.06)
 
 
 # %% [markdown]

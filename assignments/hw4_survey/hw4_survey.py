@@ -134,18 +134,19 @@ UNTESTED = "whether each call draws afresh"
 
 
 def test_reports_example(randomize):
-    """4,000 students who all give answer 1 of five, at ε = ln 4.
+    """4,000 students who all give answer 1 of five, at ε = ln 6.
 
     A lie must be equally likely to be each of the other answers.
     """
-    reports = checks.numbers(randomize(np.ones(4000, dtype=int), 5, np.log(4), checks.rng), (4000,))
-    checks.truthful(reports == 1, 0.5)
+    reports = checks.numbers(randomize(np.ones(4000, dtype=int), 5, np.log(6), checks.rng), (4000,))
+    checks.truthful(reports == 1, 0.6)
     for other in (0, 2, 3, 4):
-        checks.frequency(reports == other, 0.125, f"{other} was reported")
+        checks.frequency(reports == other, 0.1, f"{other} was reported")
 
 
 # %% tags=["hidden"]
 def inspect_reports(randomize, answers, K, epsilon):
+    checks.fresh(randomize, answers, K, epsilon)
     reports = checks.draws(randomize, answers, K, epsilon, shape=answers.shape, runs=20)
     assert np.isin(reports, range(K)).all(), "out of range: a report is not one of the K answers"
     q = 1 / (np.exp(epsilon) + K - 1)
@@ -282,6 +283,7 @@ def test_bits_are_flipped_alike(send_bits):
     assert np.isin(bits, [0, 1]).all(), "not bits: a report holds something other than 0 and 1"
     checks.truthful(bits[:, 0] == 1, 0.75, "a 1 stayed a 1")
     checks.truthful(bits[:, 1:] == 0, 0.75, "a 0 stayed a 0")
+    checks.fresh(send_bits, np.zeros(4000, dtype=int), 3, np.log(9))
 
 
 # %% tags=["hidden"]
@@ -289,6 +291,7 @@ def test_bits_on_data(send_bits):
     """Real answers, with several values of K and ε."""
     answers = checks.data()["walc"].to_numpy() - 1
     for K, epsilon in ((5, 2.0), (8, 3.5)):
+        checks.fresh(send_bits, answers, K, epsilon)
         true = np.eye(K, dtype=bool)[answers]
         flipped = checks.draws(send_bits, answers, K, epsilon, shape=true.shape, runs=10) != true
         flip = 1 / (1 + np.exp(epsilon / 2))
@@ -331,6 +334,7 @@ def test_one_bit_example(one_bit):
     bits = checks.numbers(one_bit(np.repeat([20, 5], 4000), 20, np.log(3), checks.rng), (8000,))
     checks.truthful(bits[:4000] == 1, 0.75, "20 was sent as 1")
     checks.frequency(bits[4000:] == 1, 0.375, "5 was sent as 1")
+    checks.fresh(one_bit, np.repeat([20, 5], 4000), 20, np.log(3))
 
 
 # %% tags=["hidden"]
@@ -341,6 +345,7 @@ def test_values_inside(one_bit):
     Before it may be flipped, the bit is 1 with probability value / hi.
     """
     values = np.repeat([1, 3, 7, 9], 400)
+    checks.fresh(one_bit, values, 10, 2.0)
     bits = checks.draws(one_bit, values, 10, 2.0, shape=values.shape, runs=10)
     for value in np.unique(values):
         chance = np.interp(value, [0, 10], [1 / (1 + np.e**2), 1 / (1 + np.e**-2)])
@@ -351,6 +356,7 @@ def test_values_inside(one_bit):
 def test_one_bit_on_data(one_bit):
     """Values at the bounds, and far outside them."""
     values = np.repeat([10, 0, -30, 5 * checks.data()["absences"].max()], 400)
+    checks.fresh(one_bit, values, 10, 2.0)
     bits = checks.draws(one_bit, values, 10, 2.0, shape=values.shape, runs=10)
     for value in pd.unique(values):
         checks.truthful(bits[:, values == value] == (value > 0), 1 / (1 + np.e**-2))
@@ -533,6 +539,7 @@ def test_memo_example(weekly_reports):
     checks.truthful(yes == 1, 0.75)
     checks.truthful(no == 0, 0.75)
     checks.frequency((yes == 1) & (no == 0), 0.5625, "both were true", common=checks.SHARED)
+    checks.fresh(weekly_reports, np.tile([1, 1, 0, 1], (4000, 1)), np.log(3))
 
 
 # %% tags=["hidden"]
@@ -540,6 +547,7 @@ def test_memo_example(weekly_reports):
 def test_memo_when_answers_stay(weekly_reports):
     """The same answer every week."""
     history = np.tile(checks.data()[["walc"]].to_numpy() >= 3, 5).astype(int)
+    checks.fresh(weekly_reports, history, 0.8)
     reports = checks.draws(weekly_reports, history, 0.8, shape=history.shape, runs=10)
     assert (reports == reports[..., :1]).all(), "no memory: one value gave different reports"
     checks.truthful(reports[..., 0] == history[:, 0], 1 / (1 + np.exp(-0.8)))
@@ -550,6 +558,7 @@ def test_memo_when_answers_change(weekly_reports):
     """Answers that change, and change back."""
     heavy = (checks.data()["walc"].to_numpy() >= 4).astype(int)
     history = np.column_stack([heavy, 1 - heavy, heavy, 1 - heavy])
+    checks.fresh(weekly_reports, history, 1.6)
     reports = checks.draws(weekly_reports, history, 1.6, shape=history.shape, runs=10)
     assert (reports[..., :2] == reports[..., 2:]).all(), "no memory: a value was randomized twice"
     p, true = 1 / (1 + np.exp(-1.6)), reports == history

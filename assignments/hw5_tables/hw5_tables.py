@@ -468,11 +468,12 @@ LEAK = "the view gives the record away: some records choose a view too often"
 
 
 def test_collect_example(collect):
-    """4,000 students who are in cell 1 of one view and cell 0 of the other, at ε = ln 3."""
-    result = collect(np.tile([1, 0], (4000, 1)), 4, np.log(3), checks.rng)
+    """4,000 students who are in cell 1 of one view and cell 0 of the other, at ε = ln 7."""
+    result = collect(np.tile([1, 0], (4000, 1)), 4, np.log(7), checks.rng)
     views, reports = checks.numbers(result, (2, 4000))
     checks.frequency(views == 0, 0.5, "view 0 was chosen", 0.01, rare=LEAK, common=LEAK)
-    checks.truthful(reports == 1 - views, 0.5, "the true cell was reported")
+    checks.truthful(reports == 1 - views, 0.7, "the true cell was reported")
+    checks.fresh(collect, np.tile([1, 0], (4000, 1)), 4, np.log(7))
 
 
 # %% tags=["hidden"]
@@ -480,6 +481,7 @@ def test_the_view_ignores_the_record(collect):
     """Real records, and groups in which every record is the same."""
     real = checks.data()[["failures", "studytime", "traveltime"]].to_numpy()[:600] % 4
     for cells in (real, np.tile([0, 0, 3], (600, 1)), np.tile([2, 1, 0], (600, 1))):
+        checks.fresh(collect, cells, 4, 2.0)
         results = checks.draws(collect, cells, 4, 2.0, shape=(2, 600), runs=10).astype(int)
         views, reports = results[:, 0], results[:, 1]
         for view in range(3):

@@ -173,7 +173,7 @@ def test_the_counts(noisy_counts):
     X, y = features()
     for part in (X, X[:, :2]):
         true = [[[np.sum(x[y == c] == v) for v in (0, 1)] for c in (0, 1)] for x in part.T]
-        checks.close(noisy_counts(part.copy(), y.copy(), 500.0, checks.rng), true, atol=0.4)
+        checks.noiseless(noisy_counts, part, y, 500.0, expected=true, atol=0.4)
 
 
 @checks.part("the noise", 2)
@@ -222,8 +222,8 @@ UNTESTED = "empty leaves"
 
 
 def test_leaves_example(label_leaves):
-    """Four leaves, each with the counts 3 and 4, at ε = 1."""
-    labels = checks.draws(label_leaves, np.tile([3, 4], (4, 1)), 1.0, shape=(4,), runs=1000)
+    """Four leaves, each with the counts 3 and 7, at ε = 0.25."""
+    labels = checks.draws(label_leaves, np.tile([3, 7], (4, 1)), 0.25, shape=(4,), runs=1000)
     checks.truthful(labels == 1, 0.7241, "the larger class won")
 
 
@@ -335,6 +335,8 @@ def poisson_batch(n, rate, rng):
 # %% tags=["public"]
 def inspect_batches(poisson_batch, n, rate, empty):
     batches = checks.draws(poisson_batch, n, rate, shape=(n,))
+    if (batches == batches[0]).all():
+        raise checks.Wrong(checks.NO_NOISE)
     tied = "not independent: each student needs a coin of their own, even if none comes up"
     checks.frequency(batches == 1, rate, "a student was in the batch")
     checks.frequency(batches[:, 0] == 1, rate, "the first was in the batch", rare=tied, common=tied)

@@ -400,7 +400,7 @@ def test_the_total_and_the_count(total_and_count):
         grades = checks.data()["g3"].to_numpy(dtype=float)[:n]
         grades[::5], grades[1] = np.nan, 150
         true = [np.nansum(grades.clip(0, 20)), np.isfinite(grades).sum()]
-        checks.close(total_and_count(grades, 1000.0, checks.rng), true, atol=0.9)
+        checks.noiseless(total_and_count, grades, 1000.0, expected=true, atol=0.9)
 
 
 # %% [markdown]
@@ -436,9 +436,12 @@ UNTESTED = "a whole term of weeks near the threshold"
 
 
 def test_alert_example(absence_alert):
-    """Three weeks, of which only the second is near the threshold."""
+    """Three weeks, of which only the second is near the threshold.
+
+    Draw both noises, and center them on zero: the first argument of `rng.laplace` is the center.
+    """
     weeks = checks.draws(absence_alert, np.array([0, 5000, 0]), 5, 5000, 1.0)
-    assert np.isin(weeks, [1, -1]).all(), "only week 1 is anywhere near the threshold"
+    assert np.isin(weeks, [1, -1]).all(), "wrong week: only week 1 is anywhere near the threshold"
     checks.frequency(weeks == 1, 0.5, "a count equal to the threshold raised the alert")
 
 

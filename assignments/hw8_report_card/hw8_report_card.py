@@ -351,8 +351,9 @@ def test_card_without_noise(noisy_card):
     The schools come first, and the last row holds the total of each column.
     """
     for counts in (np.array([[12, 40], [0, 0], [33, 9]]), np.arange(10).reshape(5, 2) ** 2):
-        card = noisy_card(counts.copy(), 1e6, 0.4, checks.rng)
-        checks.close(card, [*counts, counts.sum(axis=0)], atol=0.01)
+        checks.noiseless(
+            noisy_card, counts, 1e6, 0.4, expected=[*counts, counts.sum(axis=0)], atol=0.01
+        )
 
 
 @checks.part("the noise", 2)

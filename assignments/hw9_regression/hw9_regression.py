@@ -116,8 +116,8 @@ def test_sums_example(noisy_sums):
     Map each pair of bounds to −1 and 1, and keep the order of the sums.
     """
     data = np.array([0.0, 1.0, 1.0]), np.array([25.0, 50.0, 90.0]), (0, 1), (0, 100)
-    exact = checks.draws(noisy_sums, *data, 1e6, shape=(6,), runs=1)[0]
-    checks.close(exact, [3, 1, 0.3, 3, 1.3, 0.89], atol=0.001)
+    exact = [3, 1, 0.3, 3, 1.3, 0.89]
+    checks.noiseless(noisy_sums, *data, 1e6, expected=exact, atol=0.001)
     sums = checks.draws(noisy_sums, *data, 2.0, shape=(6,), runs=1000)
     checks.laplace(sums[:, 0], 3, 3)
     checks.laplace(sums[:, 4], 1.3, 3)
@@ -128,7 +128,7 @@ def inspect_sums(noisy_sums, u, v, x_bounds, y_bounds):
     x, y = (np.mean(b) + np.ptp(b) * z / 2 for z, b in ((u, x_bounds), (v, y_bounds)))
     terms = np.array([np.ones(len(u)), u.clip(-1, 1), v.clip(-1, 1)])
     expected = (terms @ terms.T)[np.triu_indices(3)]
-    checks.close(noisy_sums(x, y, x_bounds, y_bounds, 1e7, checks.rng), expected, atol=0.001)
+    checks.noiseless(noisy_sums, x, y, x_bounds, y_bounds, 1e7, expected=expected, atol=0.001)
 
 
 @checks.part("the sums", 1)
@@ -479,7 +479,7 @@ def test_typing_errors(residual_sums):
     One pupil's terms must be limited by the public bounds, whatever was typed.
     """
     x, residuals = np.array([300.0, -50, 4, 7]), np.array([3.0, 9, 80, -60])
-    checks.close(residual_sums(x, residuals, 30, 20, 1e9, checks.rng), [12, 30], atol=0.01)
+    checks.noiseless(residual_sums, x, residuals, 30, 20, 1e9, expected=[12, 30], atol=0.01)
 
 
 # %% [markdown]
@@ -527,8 +527,8 @@ def test_totals_example(school_totals):
     Follow the order of the list, and that of the four columns.
     """
     data = np.array([8, 8, 8, 3]), np.array([0, 1, 1, 0]), np.array([0.5, 0.2, -0.6, 1]), [8, 5, 3]
-    exact = checks.draws(school_totals, *data, 1e6, shape=(3, 4), runs=1)[0]
-    checks.close(exact, [[1, 0.5, 2, -0.4], [0, 0, 0, 0], [1, 1, 0, 0]], atol=0.001)
+    exact = [[1, 0.5, 2, -0.4], [0, 0, 0, 0], [1, 1, 0, 0]]
+    checks.noiseless(school_totals, *data, 1e6, expected=exact, atol=0.001)
     totals = checks.draws(school_totals, *data, 0.5, shape=(3, 4), runs=500)
     checks.laplace(totals[:, 0, 3], -0.4, 4)
     checks.laplace(totals[:, 1, 0], 0, 4, whole=True)
@@ -541,7 +541,7 @@ def inspect_totals(school_totals, listed, reach):
     v = fixed.uniform(-reach, reach, 90)
     groups = [v[(school == s) & (aide == a)].clip(-1, 1) for s in listed for a in (0, 1)]
     expected = np.reshape([(len(group), group.sum()) for group in groups], (-1, 4))
-    checks.close(school_totals(school, aide, v, listed, 1e7, checks.rng), expected, atol=0.001)
+    checks.noiseless(school_totals, school, aide, v, listed, 1e7, expected=expected, atol=0.001)
 
 
 @checks.part("the totals", 1)

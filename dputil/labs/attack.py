@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dputil.labs import checks
 from dputil.labs.chart import Chart, two_worlds
@@ -26,6 +27,10 @@ IGNORES_EPSILON = (
     "write scale=, because its first argument is the center"
 )
 NO_CLIP = "a value outside the bounds gives her away: clip each value before you use it"
+_WIDE_LEAK = (
+    "the noise is not too small, and yet it leaks: add one Laplace draw to the exact answer, with "
+    "a scale that doesn't depend on the data"
+)
 SCALE_FROM_DATA = "the noise depends on the data: take its scale from public values alone"
 
 
@@ -40,6 +45,24 @@ class Pair:
     labels: tuple[str, str]
     data: tuple[Any, Any]
     diagnosis: str = checks.TOO_LITTLE
+
+
+@dataclass(frozen=True)
+class Near:
+    """A check that outputs are about as close to ``truth`` as Laplace noise would be."""
+
+    truth: float
+    sensitivity: float
+
+    def __call__(self, outputs: np.ndarray, epsilon: float) -> None:
+        scale, middle = self.sensitivity / epsilon, np.median(outputs)
+        if abs(outputs - middle).mean() > 1.6 * scale or abs(middle - self.truth) > 0.5 * scale:
+            raise self.diagnose(outputs, epsilon)
+
+    def diagnose(self, outputs: np.ndarray, epsilon: float) -> checks.Wrong:
+        """Say how outputs that have failed a check differ from the Laplace mechanism's."""
+        seen = f"the average error is {abs(outputs - self.truth).mean():.3g}"
+        return checks.diagnose(outputs, self.truth, self.sensitivity / epsilon, seen, (0, math.inf))
 
 
 @dataclass(frozen=True)
@@ -71,7 +94,11 @@ def attack(
     fixed = math.isclose(*(one.outputs.std(axis=1).mean() for one in findings[:2]), rel_tol=0.1)
     for (pair, epsilon), found in zip(cases, findings, strict=True):
         if found.exposed:
-            diagnosis = IGNORES_EPSILON if fixed and pair is pairs[0] else pair.diagnosis
+            diagnosis = pair.diagnosis
+            if pair is pairs[0] and fixed:
+                diagnosis = IGNORES_EPSILON
+            elif pair is pairs[0] and isinstance(useful, Near):
+                diagnosis = _leak(useful, found.outputs[1], epsilon)
             if not np.ptp(findings[0].outputs, axis=1).any():
                 diagnosis = checks.NO_NOISE
             seen = f"a leak. These outputs prove that the true ε is at least {found.bound:.2f}"
@@ -82,8 +109,8 @@ def attack(
             try:
                 useful(found.outputs[1], epsilon)
             except checks.Wrong as wrong:
-                wide = fixed and wrong.diagnosis == checks.TOO_MUCH
-                diagnosis = IGNORES_EPSILON if wide else wrong.diagnosis
+                ignored = fixed and isinstance(useful, Near)
+                diagnosis = IGNORES_EPSILON if ignored else wrong.diagnosis
                 raise Shown(diagnosis, wrong.detail, _chart(pair, found)) from None
     message = (
         f"No leak found. The chart shows {pairs[0].words}. You were asked for ε = "
@@ -94,22 +121,19 @@ def attack(
     return Verdict(True, message, _chart(pairs[0], findings[0]))
 
 
-def near(truth: float, sensitivity: float) -> Callable[[np.ndarray, float], None]:
-    """Return a check that outputs are about as close to ``truth`` as Laplace noise would be."""
+def sharpen(
+    wrong: checks.Wrong, results: np.ndarray, center: ArrayLike, scale: float
+) -> checks.Wrong:
+    """Return a lesson's own diagnosis, unless the Laplace noise shows a more particular slip."""
+    rows = results.reshape(len(results), -1)
+    found = checks.diagnose(rows, np.ravel(center), scale, wrong.detail, (0, math.inf))
+    return wrong if found.diagnosis in checks.GENERAL else found
 
-    def useful(outputs: np.ndarray, epsilon: float) -> None:
-        scale, middle = sensitivity / epsilon, np.median(outputs)
-        if (spread := np.abs(outputs - middle).mean()) > 1.6 * scale:
-            raise checks.Wrong(
-                checks.TOO_MUCH, f"the average error is {spread:.3g}, where {scale:.3g} is enough"
-            )
-        if abs(middle - truth) > 0.5 * scale:
-            raise checks.Wrong(
-                "off center: check the exact answer, and that the noise is centered on zero",
-                f"the outputs center on {middle:.3g}, and the truth is {truth:.3g}",
-            )
 
-    return useful
+def _leak(near: Near, outputs: np.ndarray, epsilon: float) -> str:
+    """Say why outputs leak. Noise that is wide enough may still have the wrong shape."""
+    diagnosis = near.diagnose(outputs, epsilon).diagnosis
+    return _WIDE_LEAK if diagnosis in (checks.TOO_MUCH, checks.WRONG_KIND) else diagnosis
 
 
 def _chart(pair: Pair, found: Finding) -> Chart:

@@ -7,6 +7,7 @@ notebook, and also runs in the site's pages, so it needs no library but NumPy.
 
 A check that fails raises :class:`Wrong`. Its diagnosis is fixed text, and is handed back to the
 student. Its detail holds the numbers, and is shown only by a check in the student's own notebook.
+A diagnosis is chosen only after a test has failed, so it can't reject a right answer.
 """
 
 from __future__ import annotations
@@ -36,7 +37,49 @@ rng = np.random.default_rng()
 TOO_LITTLE = "too little noise: check the sensitivity, and how ε enters"
 TOO_MUCH = "too much noise: check the sensitivity, and how ε enters"
 NO_NOISE = "no fresh noise: every call gives the same result. Is there a fixed seed, or no draw?"
-SHARED = "shared noise: draws that must be separate are not"
+SHARED = "shared noise: values that each need a draw of their own share one. Is size= missing?"
+OFF_CENTER = "off center: check the exact answer, and that the noise is centered on zero"
+WRONG_KIND = "wrong kind of noise: check its distribution, its center and its scale"
+# These name no particular slip, so a check that knows its question may say more.
+GENERAL = (TOO_LITTLE, TOO_MUCH, OFF_CENTER, WRONG_KIND)
+_AS_CENTER = (
+    "off center: the results are too high, as if the scale had become the center. Write scale=, "
+    "because the first argument of rng.laplace and rng.normal is the center"
+)
+_EXACT = (
+    "no fresh noise: every call gives the exact answer. Is a draw left out, or is its scale "
+    "zero, as // can make it?"
+)
+_NOISE_ALONE = (
+    "off center: the results center on zero. Is the noise added to the exact answer, and is that "
+    "answer right?"
+)
+_PERCENT = "a hundred times too large: is it a percentage, where a share is asked for?"
+_ONE_SIDED = "one-sided noise: the result is never too low. Noise needs both signs, so take no abs"
+_CUT_OFF = (
+    "cut off: the results pile up at a limit. Take no limit from the data, and return the noisy "
+    "value as it is"
+)
+_ROUNDED = "rounded: the result is always a whole number. Look for round, int or //"
+_ROUNDED_DOWN = "rounded down: int and // drop the fraction, which biases the result. Use round"
+FOLDED = "never negative: abs turns the low results into high ones, which biases them"
+_STAYS = (
+    "noise that stays: it must all but vanish at a huge ε, so divide by ε. Write scale=, because "
+    "the first argument of rng.laplace and rng.normal is the center"
+)
+# For noise that is too narrow, and for noise that is too wide.
+_UPSIDE_DOWN = (
+    "too little noise: is the scale upside down? It is the sensitivity divided by ε",
+    "too much noise: is the scale upside down? It is the sensitivity divided by ε",
+)
+_MANY_DRAWS = (
+    "too little noise: it is bell-shaped, like a mean of many draws. Add one Laplace draw, last",
+    "too much noise: it is bell-shaped, like a sum of many draws. Add one Laplace draw, last",
+)
+_VARIANCE = (
+    "too little noise: is the scale a variance? rng.normal takes the standard deviation",
+    "too much noise: is the scale a variance? rng.normal takes the standard deviation",
+)
 
 
 class Wrong(AssertionError):
@@ -76,8 +119,10 @@ def data(name: str = "portuguese_grades") -> pd.DataFrame:
 
 def returned(value: Any) -> Any:
     """Return an answer, if there is one."""
-    if value is None or value is ...:
+    if value is ...:
         raise Unusable("no result: the function returns nothing yet")
+    if value is None:
+        raise Unusable("no result: the function returns nothing yet. Use return, and not print")
     return value
 
 
@@ -96,15 +141,33 @@ def numbers(value: Any, shape: tuple[int, ...] | None = None) -> np.ndarray:
     return array
 
 
+def _slip(got: np.ndarray, right: np.ndarray) -> str:
+    """Name the slip that turns the right value into this one. Round values match by accident."""
+    if right.any() and abs(got - 100 * right).max() < 0.1 * abs(right).max():
+        return _PERCENT
+    if np.allclose(right, right.round(1)):
+        return "wrong value"
+    slips = {
+        "wrong logarithm: use the natural one, np.log": [right / math.log(b) for b in (10, 2)],
+        "wrong sign: look for an abs, or a difference or ratio the wrong way round": [-right],
+        "the opposite chance: a probability and one minus it look swapped": [1 - right],
+        "the square of the answer: is a square root missing?": [right**2],
+        _ROUNDED: [whole for whole in (np.trunc(right), right.round()) if abs(whole).max() > 1],
+    }
+    for diagnosis, values in slips.items():
+        if any(np.allclose(got, value, rtol=1e-3 * (diagnosis != _ROUNDED)) for value in values):
+            return diagnosis
+    return "wrong value"
+
+
 def close(got: Any, expected: ArrayLike, rtol: float = 1e-6, atol: float = 1e-8) -> None:
     """Check an answer that involves no chance."""
     expected = np.asarray(expected, dtype=float)
     got = numbers(got, expected.shape)
     wrong = ~np.isclose(got, expected, rtol=rtol, atol=atol)
     if wrong.any():
-        raise Wrong(
-            "wrong value", f"got {got[wrong][0]:.6g} where {expected[wrong][0]:.6g} is right"
-        )
+        seen = f"got {got[wrong][0]:.6g} where {expected[wrong][0]:.6g} is right"
+        raise Wrong(_slip(got, expected), seen)
 
 
 def draws(function: Callable, *arguments: Any, shape: tuple = (), runs: int = 2000) -> np.ndarray:
@@ -117,6 +180,32 @@ def draws(function: Callable, *arguments: Any, shape: tuple = (), runs: int = 20
     numbers(results[0], shape)
     results += [once() for _ in range(runs - 1)]
     return numbers(results).reshape(runs, *shape)
+
+
+def noiseless(function: Callable, *arguments: Any, expected: ArrayLike, atol: float) -> None:
+    """Check a mechanism's exact answer. The arguments hold an ε so large that noise vanishes."""
+    shape = np.shape(expected)
+    try:
+        close(draws(function, *arguments, shape=shape, runs=1)[0], expected, atol=atol)
+    except Unusable:
+        raise
+    except Wrong:
+        results = draws(function, *arguments, shape=shape, runs=50)
+        errors, spread = results - expected, results.std(axis=0).max()
+        if spread and np.isin(errors, [-1, 0]).all():
+            raise Wrong(_ROUNDED_DOWN, "some results were too low by exactly 1") from None
+        if spread > atol / 3:
+            raise Wrong(_STAYS, f"the results had a standard deviation of {spread:.3g}") from None
+        if spread and abs(results).mean() < atol / 3:
+            raise Wrong(_NOISE_ALONE, "every result was close to 0") from None
+        raise
+
+
+def fresh(function: Callable, *arguments: Any) -> None:
+    """Check that two calls differ. They must make too many draws to agree by chance."""
+    first, second = (numbers(function(*map(copy.copy, arguments), rng)).copy() for _ in range(2))
+    if np.array_equal(first, second):
+        raise Wrong(NO_NOISE)
 
 
 def _at_most(trials: int, chance: float) -> np.ndarray:
@@ -168,34 +257,118 @@ def frequency(
 
 def truthful(events: ArrayLike, chance: float, what: str = "the truth was reported") -> None:
     """Check the frequency of an event that noise makes rarer, such as a true report."""
-    frequency(
-        events,
-        chance,
-        what,
-        rare="too much noise: the result follows the true data less often than ε allows",
-        common="too little noise: the result follows the true data more often than ε allows",
-    )
+    events = np.asarray(events, dtype=bool)
+    share = events.mean()
+    rare = "too much noise: the result follows the true data less often than ε allows"
+    common = "too little noise: the result follows the true data more often than ε allows"
+
+    def fits(other: float) -> bool:
+        error = math.sqrt(other * (1 - other) / events.size)
+        return abs(chance - 0.5) > 0.05 and abs(share - other) < 3.5 * error
+
+    if share in (0, 1):
+        rare = "no chance in it: is there a fixed seed, one draw for all, or a probability of zero?"
+        common = (
+            "too little noise: the result always follows the true data. Is there no draw, a fixed "
+            "seed, one draw for all, or a probability above one?"
+        )
+    elif fits(1 - chance):
+        rare = common = (
+            "swapped chances: the chance is about one minus the right one. Is a comparison or a "
+            "sign the wrong way round?"
+        )
+    elif fits(chance**2 / (chance**2 + (1 - chance) ** 2)):
+        common = "too little noise: the odds are about those of twice the ε. Must ε be halved?"
+    frequency(events, chance, what, rare=rare, common=common)
 
 
-def _diagnose(noise: np.ndarray, decile: float, step: float, room: float) -> str:
-    """Say how rejected noise is off. A tenth of the right noise lies above ``decile``.
+def _spread(results: np.ndarray) -> float:
+    """Return how far the outer tenths lie from the middle. One side may be clamped."""
+    return float(abs(np.quantile(results - np.median(results, axis=0), [0.1, 0.9])).max())
 
-    It may be rounded to a multiple of ``step``, and cut off at ``room``.
+
+def misplaced(results: np.ndarray, center: ArrayLike, scale: float) -> Wrong | None:
+    """Say how results that have failed a check are off center, if they are."""
+    noise = (results - center).reshape(len(results), -1)
+    worst = abs(np.median(noise, axis=0)).argmax()
+    noise, truth = noise[:, worst], np.broadcast_to(center, results.shape[1:]).flat[worst]
+    shift, spread = np.median(noise), _spread(noise)
+    step = (results == np.round(results)).all()
+    luck = 4.5 * spread / math.sqrt(len(noise)) + step / 2
+    values = noise + truth
+    if values.min() > 0 and truth < 3 * scale and np.mean(values < scale / 5) > 0.01:
+        return Wrong(FOLDED, f"no result was below 0, though the true value is {truth:.4g}")
+    if abs(shift) <= max(luck, 0.1 * scale):
+        return None
+    causes = {
+        _NOISE_ALONE: abs(np.median(results, axis=0)).max() <= luck < abs(truth) / 2,
+        _PERCENT: truth != 0 and math.isclose(truth + shift, 100 * truth, rel_tol=0.05),
+        _AS_CENTER: abs(shift - scale) <= luck and (spread < scale or 1.1 < spread < 1.9),
+        _ONE_SIDED: -1e-9 <= noise.min() < 0.1 * shift and np.mean(noise <= 0) < 0.3,
+    }
+    seen = f"the results center on {truth + shift:.5g}, and the true value is {truth:.5g}"
+    return Wrong(next((cause for cause, fits in causes.items() if fits), OFF_CENTER), seen)
+
+
+def diagnose(
+    results: np.ndarray,
+    center: ArrayLike,
+    scale: float,
+    seen: str,
+    limits: tuple[float, float] = (-math.inf, math.inf),
+    *,
+    normal: bool = False,
+    whole: bool = True,
+) -> Wrong:
+    """Say how noise that has failed a check is off: first its center, then its size and shape.
+
+    Each finding comes with the figures that show it. ``seen`` serves those that have none.
     """
-    if (noise == noise[0]).all():
-        return NO_NOISE
-    middle = np.median(noise, axis=0)
-    low, high = np.quantile(noise - middle, [0.1, 0.9])
-    spread = max(-low, high)  # one side may be clamped
-    if spread < 0.85 * decile - step / 2:
-        return TOO_LITTLE
-    if spread > 1.2 * decile + step / 2:
-        return TOO_MUCH
-    if np.max(abs(middle)) > 0.1 * decile + step / 2:
-        return "off center: the value is wrong before the noise is added"
-    if noise.max() < room and np.mean(noise == noise.max()) > 0.05:
-        return "cut off: the result never passes a limit, which must not come from the data"
-    return "wrong kind of noise: check its distribution, its center and its scale"
+    if (results == results[0]).all():
+        exact = np.allclose(results[0], center)
+        return Wrong(_EXACT if exact else NO_NOISE, f"every result was {results.flat[0]:.6g}")
+    noise, step = results - center, float((results == np.round(results)).all())
+    if noise.ndim == 2 and noise.shape[1] > 1 and np.ptp(noise[:, 0] - noise[:, 1]) < 1e-9:
+        return Wrong(SHARED, "two cells had the same error in every call")
+    unit = NormalDist().inv_cdf(0.9) if normal else math.log(5)
+    spread, right = _spread(results), unit * scale
+    narrow, wide = spread < 0.85 * right - step / 2, spread > 1.2 * right + step / 2
+    if step and not wide:
+        if not whole and abs(np.median(noise)) <= 1:
+            return Wrong(_ROUNDED, seen)
+        if not narrow and abs(noise.mean() + 0.5) < 0.25:
+            return Wrong(_ROUNDED_DOWN, f"the results were {-noise.mean():.1f} too low on average")
+    piles = {end: np.mean(results == end) for end in (results.min(), results.max())}
+    for end, share in piles.items():
+        if share > 0.05 and limits[0] < end < limits[1] and not wide and np.unique(noise).size > 5:
+            return Wrong(_CUT_OFF, f"{share:.0%} of the results were exactly {end:.6g}")
+    if wrong := misplaced(results, center, scale):
+        return wrong
+    # A small scale, given as the center, is hard to see in noise of the default scale, which is 1.
+    shift, error = noise.mean(), noise.std() / math.sqrt(noise.size)
+    if wide and abs(spread / unit - 1) < 0.1 and max(2 * error, scale - 3.5 * error) < shift:
+        return Wrong(_AS_CENTER, f"the results were {shift:.2g} too high, with a scale of about 1")
+
+    # The largest twentieth of the errors starts at 4.3 times their median for Laplace noise, and
+    # at 2.9 times for Gaussian noise. Rounding and clamping spoil the ratio.
+    usual, large = np.quantile(abs(results - np.median(results, axis=0)), [0.5, 0.95])
+    smooth = not step and max(piles.values()) < 0.01
+    bell, peak = smooth and large < 3.3 * usual, smooth and large > 3.7 * usual
+    if normal and peak:
+        return Wrong(
+            "wrong kind of noise: its tails are too heavy for a Gaussian. Use rng.normal", seen
+        )
+    if not normal and bell and (0.6 < spread / right < 1.3 or large < 2.3 * usual):
+        return Wrong("wrong kind of noise: its tails are too light. Use rng.laplace", seen)
+    if not (narrow or wide):
+        return Wrong(WRONG_KIND, seen)
+    causes = (TOO_LITTLE, TOO_MUCH)
+    if bell and not normal:
+        causes = _MANY_DRAWS
+    elif math.isclose(spread / unit, scale**2 if normal else 1 / scale, rel_tol=0.15):
+        causes = _VARIANCE if normal else _UPSIDE_DOWN
+    seen = f"the noise has a scale of about {spread / unit:.3g}, where {scale:.3g} is right"
+    return Wrong(causes[int(wide)], seen)
 
 
 def _tails(
@@ -231,8 +404,7 @@ def laplace(
             slack = SLACK + (chance * (1 - 1 / math.cosh(0.5 / scale)) if whole else 0)
             _tails(noise, size, chance, room, slack)
     except Wrong as wrong:
-        step = float(whole and (results == np.round(results)).all())
-        raise Wrong(_diagnose(noise, scale * math.log(5), step, room[1]), wrong.detail) from None
+        raise diagnose(results, center, scale, wrong.detail, limits, whole=whole) from None
 
 
 def gaussian(results: np.ndarray, center: ArrayLike, sigma: float) -> None:
@@ -244,11 +416,15 @@ def gaussian(results: np.ndarray, center: ArrayLike, sigma: float) -> None:
                 noise, -sigma * NormalDist().inv_cdf(tail / 2), tail, (math.inf, math.inf), SLACK
             )
     except Wrong as wrong:
-        diagnosis = _diagnose(noise, sigma * NormalDist().inv_cdf(0.9), 0, math.inf)
-        raise Wrong(diagnosis, wrong.detail) from None
+        raise diagnose(results, center, sigma, wrong.detail, normal=True, whole=False) from None
 
 
 def independent(noise: np.ndarray, other: np.ndarray) -> None:
     """Check that two symmetric noises are separate draws. A shared draw cancels in a difference."""
-    agree = (noise > 0) == (other > 0)
-    frequency(agree, 0.5, "two cells' errors had the same sign", 0.05, rare=SHARED, common=SHARED)
+    agree, cause = (noise > 0) == (other > 0), SHARED
+    # Errors also agree in sign if they never change, or if both are off center.
+    if not (np.ptp(noise) and np.ptp(other)):
+        cause = NO_NOISE
+    elif abs(np.mean((noise > np.median(noise)) == (other > np.median(other))) - 0.5) < 0.05:
+        cause = OFF_CENTER
+    frequency(agree, 0.5, "two cells' errors had the same sign", 0.05, rare=cause, common=cause)

@@ -8,6 +8,7 @@ import importlib
 import inspect
 import io
 import pkgutil
+import re
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -19,6 +20,13 @@ from dputil.labs.chart import Chart
 
 #: How much of what a function prints is shown. A check may call it thousands of times.
 MAX_PRINTED = 1_000
+# Words of an error, and the slip that usually lies behind them.
+_SLIPS = {
+    r"for \^|bitwise_xor": "In Python, a power is written **, and not ^.",
+    r"scale < 0": "The scale is negative. It is the sensitivity divided by ε.",
+    r"truth value of an array": "An if, and, or, min or max needs one value, and got an array.",
+    r"[Pp]robabilities do not sum": "Divide the weights by their total.",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -141,7 +149,8 @@ def _failure(error: BaseException, function: Callable) -> Verdict:
     message = raised.message
     if raised.line is None:
         message = f"Compare your arguments and result with the starter's. {message}"
-    return replace(raised, message="\n".join([message, *tried]))
+    slips = [advice for words, advice in _SLIPS.items() if re.search(words, raised.message)]
+    return replace(raised, message="\n".join([message, *slips, *tried]))
 
 
 def explain(error: BaseException, filename: str) -> Verdict:

@@ -39,9 +39,9 @@ def test_whole_numbers_are_accepted_however_long_we_look(scale):
     ],
 )
 def test_wrong_noise_is_rejected_with_a_diagnosis(center, factor, diagnosis):
-    with pytest.raises(AssertionError, match=f"^{diagnosis}.*the error exceeded"):
+    with pytest.raises(AssertionError, match=f"^{diagnosis}"):
         checks.laplace(checks.rng.laplace(center, 3 * factor, 2000), 7, 3)
-    with pytest.raises(AssertionError, match=f"^{diagnosis}.*the error exceeded"):
+    with pytest.raises(AssertionError, match=f"^{diagnosis}"):
         checks.gaussian(checks.rng.normal(center, 3 * factor, 2000), 7, 3)
 
 

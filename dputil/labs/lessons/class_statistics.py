@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dputil.labs.attack import NO_CLIP, SCALE_FROM_DATA, Pair, attack, near
+from dputil.labs.attack import NO_CLIP, SCALE_FROM_DATA, Near, Pair, attack
 from dputil.labs.running import Verdict
 
 
@@ -33,4 +33,4 @@ def check_private_mean(function: Callable) -> Verdict:
             "too little noise in a small class: one student moves a mean by 100/n",
         ),
     ]
-    return attack(function, pairs, near(np.append(scores, 100).mean(), 100 / 25))
+    return attack(function, pairs, Near(np.append(scores, 100).mean(), 100 / 25))

@@ -8,11 +8,19 @@ from collections.abc import Callable
 import numpy as np
 
 from dputil.labs import checks
-from dputil.labs.attack import IGNORES_EPSILON
+from dputil.labs.attack import IGNORES_EPSILON, sharpen
 from dputil.labs.running import Verdict, trying
 
 # Weeks and budget. The first two cases differ only in the budget.
 _CASES = ((9, 0.9), (9, 0.3), (4, 0.9))
+_TOO_LITTLE = (
+    "too little noise: share the budget among the weeks in counts. The scale is 1 divided by one "
+    "week's ε"
+)
+_TOO_MUCH = (
+    "too much noise: share the budget among the weeks in counts. The scale is 1 divided by one "
+    "week's ε"
+)
 
 
 def _counts(weeks: int) -> np.ndarray:
@@ -36,7 +44,8 @@ def _judge(noise: np.ndarray, weeks: int, budget: float, fixed: bool) -> None:
                 f"the {what} share a draw, which cancels when you subtract their counts: pass "
                 "size=counts.shape"
             )
-    spread = _spread(noise)
+    counts, spread, scale = _counts(weeks), _spread(noise), weeks / budget
+    results = noise + counts
     seen = f"noise of scale about {spread:.3g}, which costs one student about {weeks / spread:.2g}"
     if fixed:
         raise checks.Wrong(IGNORES_EPSILON, seen)
@@ -48,15 +57,12 @@ def _judge(noise: np.ndarray, weeks: int, budget: float, fixed: bool) -> None:
     }
     for shares, diagnosis in mistakes.items():
         if math.isclose(spread, shares / budget, rel_tol=0.1):
-            raise checks.Wrong(diagnosis, seen)
-    if not math.isclose(spread, weeks / budget, rel_tol=0.15):
-        raise checks.Wrong(
-            f"too {'little' if spread < weeks / budget else 'much'} noise: share the budget among "
-            "the weeks in counts. The scale is 1 divided by one week's ε",
-            seen,
-        )
+            raise sharpen(checks.Wrong(diagnosis, seen), results, counts, scale)
+    if not math.isclose(spread, scale, rel_tol=0.15):
+        wrong = checks.Wrong(_TOO_LITTLE if spread < scale else _TOO_MUCH, seen)
+        raise sharpen(wrong, results, counts, scale)
     for section, week in np.ndindex(2, weeks):
-        checks.laplace(noise[:, section, week], 0, weeks / budget, whole=True)
+        checks.laplace(results[:, section, week], counts[section, week], scale, whole=True)
     checks.independent(noise[:, 0, 0], noise[:, 0, 1])
     checks.independent(noise[:, 0, 0], noise[:, 1, 0])
 

@@ -16,6 +16,12 @@ _SIGMA = _Z * _C
 _TINY_Z = 1e-12  # leaves the clipped sum visible
 _BATCH = np.array([[4, -8, 8], [1, 0, 0.5], [-6, 2, 3], [0, 1, -1]])
 _RULE = "its standard deviation must be z * C"
+_IN_THIS_LAB = {
+    checks.TOO_LITTLE: "too little noise: its standard deviation must be z * C",
+    checks.TOO_MUCH: "too much noise: its standard deviation must be z * C",
+    checks.WRONG_KIND: "wrong noise: add it last, as Gaussian noise with scale=z * C",
+    checks.SHARED: "the entries share one draw, which cancels in their difference: pass size=",
+}
 
 
 def _clipped(rows: np.ndarray, limit: float = _C, axis: int | None = 1) -> np.ndarray:
@@ -43,6 +49,7 @@ def _mistakes(rows: np.ndarray) -> dict[str, np.ndarray]:
             lengths > _C, rows / lengths, rows
         ),
         "long gradients are thrown away: shrink them to length C": rows * (lengths <= _C),
+        "this is the noise alone: add it to the sum of the clipped rows": 0 * rows,
         "this is a mean: return the sum, as the batch's size is secret": _clipped(rows) / len(rows),
     }
     return {diagnosis: term.sum(axis=0) for diagnosis, term in terms.items()}
@@ -98,15 +105,12 @@ def _check_noise(function: Callable, rows: np.ndarray, causes: dict[float, str])
         if math.isclose(size, wrong_size, rel_tol=0.1):
             raise checks.Wrong(cause, f"a standard deviation of {size:.2f}, not {_SIGMA:g}")
     try:
+        checks.gaussian(results, _clipped(rows).sum(axis=0), _SIGMA)
         checks.independent(noise[:, 0], noise[:, 1])
     except checks.Wrong as wrong:
-        shared = "the entries share one draw, which cancels in their difference: pass size="
-        raise checks.Wrong(shared, wrong.detail) from None
-    try:
-        checks.gaussian(noise, 0, _SIGMA)
-    except checks.Wrong as wrong:
-        cause = f"wrong noise: add it last, as Gaussian noise centered on 0, and {_RULE}"
-        raise checks.Wrong(cause, wrong.detail) from None
+        raise checks.Wrong(
+            _IN_THIS_LAB.get(wrong.diagnosis, wrong.diagnosis), wrong.detail
+        ) from None
     return size
 
 

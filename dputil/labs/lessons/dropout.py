@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dputil.labs import checks
-from dputil.labs.attack import IGNORES_EPSILON
+from dputil.labs.attack import IGNORES_EPSILON, sharpen
 from dputil.labs.running import Verdict, trying
 
 _COURSE = np.array([31, 44, 22, 25, 19, 27, 21, 18])
@@ -25,6 +25,15 @@ def _errors(function: Callable, counts: np.ndarray, epsilon: float) -> np.ndarra
     return totals - counts.cumsum()
 
 
+def _check_weeks(steps: np.ndarray, counts: np.ndarray, epsilon: float) -> None:
+    for week, count in enumerate(counts):
+        try:
+            checks.laplace(steps[:, week] + count, count, 1 / epsilon, whole=True)
+        except checks.Wrong as wrong:
+            seen = f"in what week {week + 1} adds to the total, {wrong.detail}"
+            raise checks.Wrong(wrong.diagnosis, seen) from None
+
+
 def _course(errors: np.ndarray, epsilon: float, fixed: bool) -> None:
     if not np.ptp(errors, axis=0).any():
         raise checks.Wrong(checks.NO_NOISE)
@@ -32,11 +41,12 @@ def _course(errors: np.ndarray, epsilon: float, fixed: bool) -> None:
         raise checks.Wrong(IGNORES_EPSILON)
     spread, steps = errors.std(axis=0), np.diff(errors, prepend=0)
     if (abs(np.median(errors, axis=0)) > 1 + spread).any():
-        raise checks.Wrong(
+        wrong = checks.Wrong(
             "these are not the running totals of weeks 1 to 8",
             f"they center on {np.median(errors + _COURSE.cumsum(), axis=0).round()}, and the "
             f"truth is {_COURSE.cumsum()}",
         )
+        raise sharpen(wrong, steps + _COURSE, _COURSE, 1 / epsilon)
     if min(np.ptp(steps[:, 1]), np.ptp(steps[:, 2] - steps[:, 1])) < 1e-6:
         raise checks.Wrong("the weeks share one draw, which cancels in a difference: pass size=")
     if spread[-1] < 1.5 * spread[0]:
@@ -48,8 +58,7 @@ def _course(errors: np.ndarray, epsilon: float, fixed: bool) -> None:
             "a student who leaves in week 1 moves all 8 totals, and this noise hides a change in "
             "only one: add the noise to the weekly counts, before the running total"
         )
-    for week in range(8):
-        checks.laplace(steps[:, week], 0, 1 / epsilon, whole=True)
+    _check_weeks(steps, _COURSE, epsilon)
 
 
 def check_leavers_so_far(function: Callable) -> Verdict:
@@ -78,12 +87,13 @@ def check_leavers_so_far(function: Callable) -> Verdict:
             raise checks.Wrong(
                 "a week with no leavers needs noise too, or it shows that it has none"
             )
+        if (empty[:, -1] > 1e-9).all():
+            raise checks.Wrong(checks.FOLDED)
         if (empty[:, -1] > -1e-6).all():
             raise checks.Wrong(
                 "clamping is private, but it adds leavers to quiet weeks: keep the negative counts"
             )
-        for week in range(8):
-            checks.laplace(steps[:, week], 0, 1.0, whole=True)
+        _check_weeks(steps, _SEMINAR, 1.0)
     first, last = drawn[0].std(axis=0)[[0, -1]]
     return Verdict(
         True,

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dputil.labs import checks
-from dputil.labs.attack import IGNORES_EPSILON
+from dputil.labs.attack import IGNORES_EPSILON, sharpen
 from dputil.labs.running import Verdict, trying
 
 _GRADES = np.array(list("ABCDEF"))
@@ -42,19 +42,22 @@ def _course(charts: np.ndarray, epsilon: float, fixed: bool) -> None:
     seen = f"noise of scale about {spread:.1f}"
     if fixed:
         raise checks.Wrong(IGNORES_EPSILON, seen)
-    if math.isclose(spread, scale / 2, rel_tol=0.15):
-        raise checks.Wrong(
+    wrong = None
+    if abs(np.median(noise, axis=0)).max() > max(scale, spread):
+        wrong = checks.Wrong(
+            "the bars are not the counts of A to F, in that order",
+            f"they center on {np.median(charts, axis=0).round() + 0}, and the truth is {_COURSE}",
+        )
+    elif math.isclose(spread, scale / 2, rel_tol=0.15):
+        wrong = checks.Wrong(
             "too little noise: this scale is for add/remove neighbors. How many bars move when "
             "one grade is replaced?",
             seen,
         )
-    if spread > 2.5 * scale:
-        raise checks.Wrong("too much noise: one student can't change all six bars", seen)
-    if abs(np.median(noise, axis=0)).max() > scale:
-        raise checks.Wrong(
-            "the bars are not the counts of A to F, in that order",
-            f"they center on {np.median(charts, axis=0).round()}, and the truth is {_COURSE}",
-        )
+    elif math.isclose(spread, 3 * scale, rel_tol=0.15):
+        wrong = checks.Wrong("too much noise: one student can't change all six bars", seen)
+    if wrong:
+        raise sharpen(wrong, charts, _COURSE, scale)
     for bar, count in zip(charts.T, _COURSE, strict=True):
         checks.laplace(bar, count, scale, whole=True)
     for one, other in itertools.combinations(noise.T, 2):

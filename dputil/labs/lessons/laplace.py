@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dputil.labs.attack import NO_CLIP, SCALE_FROM_DATA, Pair, attack, near
+from dputil.labs.attack import NO_CLIP, SCALE_FROM_DATA, Near, Pair, attack
 from dputil.labs.running import Verdict
 
 _LABELS = ("without Hana", "with Hana")
@@ -31,7 +31,7 @@ def check_private_count(function: Callable) -> Verdict:
             "the size of the class shows: it is secret, so it must not limit or scale the result",
         ),
     ]
-    return attack(function, pairs, near(11, 1))
+    return attack(function, pairs, Near(11, 1))
 
 
 def check_private_total(function: Callable) -> Verdict:
@@ -42,4 +42,4 @@ def check_private_total(function: Callable) -> Verdict:
         _joins("a class with 1 post each, and Hana with 20", np.ones(20, int), 20, SCALE_FROM_DATA),
         _joins("a class with up to 20 posts each, and Hana with 500", posts, 500, NO_CLIP),
     ]
-    return attack(function, pairs, near(posts.sum() + 20, 20))
+    return attack(function, pairs, Near(posts.sum() + 20, 20))

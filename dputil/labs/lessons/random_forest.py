@@ -58,6 +58,8 @@ def check_private_leaf(function: Callable) -> Verdict:
     for counts in ([2, 1], [0, 0]):
         with trying(f"the counts {counts}, at ε = 1."):
             label = function(np.array(counts), 1.0, checks.rng)
+            if any(counts):
+                checks.returned(label)
             if np.size(label) != 1 or np.ravel(label)[0] not in (0, 1):
                 diagnosis = "not a label: draw one, and return 0 for stay or 1 for quit"
                 raise checks.Wrong(diagnosis if any(counts) else _EMPTY, f"the result is {label}")

@@ -11,6 +11,10 @@ from dputil.labs.attack import IGNORES_EPSILON, Pair, attack
 from dputil.labs.running import Shown, Verdict, trying
 
 _TOO_LITTLE = "too little noise: the truth may be at most exp(ε) times as likely as the lie"
+_CERTAIN = (
+    "no fresh noise: every call gives the same report. Is there a fixed seed, no draw, or a chance "
+    "that is not between 0 and 1?"
+)
 _FIXED_COINS = "the noise ignores ε: the chance of the truth must grow with it"
 
 
@@ -35,6 +39,8 @@ def check_randomize_answer(function: Callable) -> Verdict:
         if shown.diagnosis == IGNORES_EPSILON:
             fixed = abs(_truthfulness(function, 3.0) - _truthfulness(function, 0.1)) < 0.06
             shown.diagnosis = _FIXED_COINS if fixed else _TOO_LITTLE
+        elif shown.diagnosis == checks.NO_NOISE:
+            shown.diagnosis = _CERTAIN
         raise
 
 

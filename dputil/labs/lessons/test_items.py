@@ -8,8 +8,10 @@ from collections.abc import Callable
 import numpy as np
 
 from dputil.labs import checks
-from dputil.labs.attack import IGNORES_EPSILON, SCALE_FROM_DATA
+from dputil.labs.attack import IGNORES_EPSILON, SCALE_FROM_DATA, sharpen
 from dputil.labs.running import Verdict, trying
+
+_TOO_MUCH = "more noise than is needed: no row moves the leads by as much as k in all"
 
 
 def _answers(k: int) -> np.ndarray:
@@ -26,10 +28,13 @@ def _noise(function: Callable, answers: np.ndarray, epsilon: float) -> np.ndarra
         raise checks.Wrong(checks.NO_NOISE)
     middle = np.median(found, axis=0)
     if abs(middle - leads).max() > 0.01 + 0.3 * found.std(axis=0).max():
-        raise checks.Wrong(
+        wrong = checks.Wrong(
             "these are not the leads: subtract each row's own mean, and then add up each column",
-            f"they center on {middle.round()}, and the leads are {leads.round()}",
+            f"they center on {middle.round() + 0}, and the leads are {leads.round()}",
         )
+        # Subtracting each column's mean also leaves nothing but noise.
+        nothing = abs(middle).max() < 1
+        raise wrong if nothing else sharpen(wrong, found, leads, len(leads) / 2 / epsilon)
     noise = found - leads
     if np.ptp(noise[:, 0] - noise[:, 1]) < 1e-6:
         raise checks.Wrong("the items share one draw, which cancels in a difference: pass size=")
@@ -42,10 +47,11 @@ def _judge(noise: np.ndarray, epsilon: float, too_little: str) -> None:
     centered = np.ptp(noise.sum(axis=1)) < 1e-6
     scale, wanted = noise.std() / math.sqrt(2 * (k - centered) / k), k / 2 / epsilon
     seen = f"noise of scale {scale:.2g}, where {wanted:.2g} is right"
-    if scale < 0.88 * wanted:
-        raise checks.Wrong(too_little, seen)
-    if scale > 1.14 * wanted:
-        raise checks.Wrong("more noise than is needed: no row moves the leads by k in all", seen)
+    if not 0.88 * wanted <= scale <= 1.14 * wanted:
+        wrong = checks.Wrong(too_little if scale < wanted else _TOO_MUCH, seen)
+        # Noise that follows the data can match any slip by accident.
+        plain = centered or too_little == SCALE_FROM_DATA
+        raise wrong if plain else sharpen(wrong, noise, np.zeros(k), wanted)
     if not centered:
         checks.laplace(noise.ravel(), 0, wanted, whole=True)
 

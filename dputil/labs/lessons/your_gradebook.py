@@ -43,6 +43,7 @@ def _check_noise(reports: np.ndarray, scores: np.ndarray, epsilon: float, cause:
             checks.laplace(results, exact, 2 / epsilon, (0, math.inf), whole=True)
         except checks.Wrong as wrong:
             middle = np.median(results)
+            cause = "" if wrong.diagnosis == checks.FOLDED else cause
             raise checks.Wrong(
                 cause or _FOR_HALF.get(wrong.diagnosis, wrong.diagnosis),
                 f"“{name}” should be {exact:g} with noise of scale {2 / epsilon:.2g}. It centers "
