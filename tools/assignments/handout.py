@@ -49,7 +49,8 @@ and mark again."""
 
 _GUIDES = """\
 **Your written answers.** Write an answer before you open its guide, which gives the answer away. \
-Give yourself a point only where you can underline the words that earn it."""
+It is the guide that a teacher uses, so "their" means "your". Give yourself a point only where you \
+can underline the words that earn it."""
 
 # The folder is not called tests: that would overwrite the grader's own files.
 _CHECKS_CELL = """\

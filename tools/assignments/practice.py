@@ -65,8 +65,8 @@ class Grader:
             print(f"Question {name[1:]} passes the checks here. It is marked on other inputs too.")
             if untested:
                 print(f"Not tested here: {untested}.")
-            if self.sealed:
-                print("The last section of this notebook runs the full checks.")
+            if untested and self.sealed:
+                print("The last section of this notebook tests that too.")
             return
         for failure in reversed(failures.values()):
             print(failure.message(detailed=True))
