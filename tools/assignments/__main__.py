@@ -14,6 +14,7 @@ from pathlib import Path
 from tools.address import ROOT
 from tools.assignments import (
     build,
+    electives,
     grade,
     marksheet,
     page,
@@ -23,6 +24,7 @@ from tools.assignments import (
     supervise,
     totals,
 )
+from tools.assignments.results import Options, Results, read_roster
 
 WARNING = (
     "Grading runs the students' code on this machine, with your rights and no sandbox. "
@@ -30,10 +32,27 @@ WARNING = (
 )
 
 
+def _as_set(arguments: argparse.Namespace) -> list[source.Assignment]:
+    """Return the assignments to build. Unless asked, only the site's can mark themselves."""
+    assignments = []
+    for each in map(source.read, arguments.assignment or source.folders()):
+        if arguments.lessons_only:
+            if not arguments.assignment and all(q.electives for q in each.questions):
+                print(f"Skipped {each.name}: every question needs an elective.")
+                continue
+            each = electives.leave_out(each)
+        for_site = not arguments.output and source.published(each)
+        each.full_checks = for_site or arguments.full_checks
+        each.guides = for_site or arguments.guides
+        assignments.append(each)
+    return assignments
+
+
 def _build(arguments: argparse.Namespace) -> None:
-    if arguments.assignment and not arguments.output:
+    options = arguments.lessons_only, arguments.full_checks, arguments.guides
+    if (arguments.assignment or any(options)) and not arguments.output:
         raise ValueError("give --output too: what is in _build/assignments goes on the site")
-    assignments = [source.read(name) for name in arguments.assignment or source.folders()]
+    assignments = _as_set(arguments)
     output = arguments.output or ROOT / "_build"
     wheel = build.latest_wheel()
     if not arguments.output:
@@ -48,7 +67,7 @@ def _sync(arguments: argparse.Namespace) -> None:
         source.write_pair(source.read(name))
 
 
-def _options(arguments: argparse.Namespace, before: totals.Options) -> totals.Options:
+def _options(arguments: argparse.Namespace, before: Options) -> Options:
     """Return the options that were given, and for the others those that held before."""
     given = {name: getattr(arguments, name) for name in vars(before)}
     for name in ("roster", "feedback"):
@@ -63,14 +82,18 @@ def _tell(row: report.Row) -> None:
 
 def _finish(joined: totals.Totals, desk: Path, replace: bool) -> None:
     print(f"\n{joined.write(desk, replace)}\nThe totals and these lists are in {desk}.")
+    merge = f"  {shlex.quote(sys.executable)} -m tools.assignments merge {shlex.quote(str(desk))}"
+    merge += " --roster NEW_DOWNLOAD.csv" if joined.roster else ""
     if not joined.final:
-        print(
-            f"Read {page.NAME} there, type your marks in {marksheet.NAME}, and then run:\n"
-            f"  {shlex.quote(sys.executable)} -m tools.assignments merge {shlex.quote(str(desk))}"
+        then = "download the roster again, and run" if joined.roster else "and then run"
+        print(f"Read {page.NAME} there, type your marks in {marksheet.NAME}, {then}:\n{merge}")
+    elif joined.stopped:
+        raise ValueError(
+            f"there is nothing to upload yet. Download the roster again, and run:\n{merge}"
         )
 
 
-def _files(folder: Path, output: Path, options: totals.Options) -> list[Path]:
+def _files(folder: Path, output: Path, options: Options) -> list[Path]:
     """Return the submissions, without what we or the instructor keep among them."""
     desks = [path.parent for path in output.parent.glob(f"*/{store.RUNS}")]
     ours = [output, *(desk for desk in desks if (desk / ".lock").exists())]
@@ -87,6 +110,10 @@ def _grade(arguments: argparse.Namespace) -> None:
     from tools.assignments import checks, probes
 
     assignment = source.read(arguments.assignment)
+    if arguments.lessons_only:
+        assignment = electives.leave_out(assignment)
+    # A handout may end with the guides, and their text must not be taken for a student's.
+    assignment.full_checks = assignment.guides = True
     output, feedback = arguments.output, arguments.feedback
     desk = output.with_name(f"{output.stem}-{assignment.name}")
     if output.suffix.lower() != ".csv":
@@ -99,25 +126,26 @@ def _grade(arguments: argparse.Namespace) -> None:
         raise ValueError("--feedback must be a folder that doesn't hold the submissions")
     if arguments.folder.resolve().is_relative_to(desk.resolve()):
         raise ValueError(f"{desk} is where the results go: choose another --output")
-    results = totals.Results(
+    results = Results(
         assignment.name,
         sum(question.points for question in assignment.coded),
         {question.name: question.points for question in assignment.questions if question.written},
-        _options(arguments, totals.Options()),
+        _options(arguments, Options()),
     )
-    roster = totals.read_roster(results, desk)
+    roster = read_roster(results, desk)
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(grade.unpacked(arguments.folder))
         files = _files(folder, output, results.options)
+        electives.refuse_short_copies(assignment, files, grade.SIZE_LIMIT_MB * 1e6)
         for needed in (output.parent, desk / store.RUNS):
             store.make_folder(needed, "--output")
         if feedback:
             store.make_folder(feedback, "--feedback")
         stack.enter_context(store.locked(desk))
         if (desk / store.RESULTS).exists():
-            results.keys = totals.Results.load(desk).keys
+            results.keys = Results.load(desk).keys
         print(WARNING)
-        data = []
+        data = [f"without {name}" for name in assignment.left_out]
         # Loading here downloads each data set once, so that every submission meets the same data.
         for name in assignment.data_sets:
             frame = checks.data(name)
@@ -153,12 +181,12 @@ def _merge(arguments: argparse.Namespace) -> None:
             "beside its --output, such as grades-hw2_first_release"
         )
     with store.locked(desk):
-        results = totals.Results.load(desk)
+        results = Results.load(desk)
         encoding = arguments.encoding or results.options.encoding
         if not arguments.roster:
             arguments.encoding = None  # It is meant for the marks: the roster has been read before.
         results.options = _options(arguments, results.options)
-        joined = totals.Totals(results, totals.read_roster(results, desk), encoding)
+        joined = totals.Totals(results, read_roster(results, desk), encoding)
         if results.options.feedback:
             store.make_folder(Path(results.options.feedback), "--feedback")
         results.save(desk)
@@ -172,7 +200,7 @@ def _add_shared_options(command: argparse.ArgumentParser) -> None:
     add("--column", help="the assignment's title or number in the roster")
     add("--encoding", type=_encoding, help="of a CSV that is not UTF-8, such as cp932 or cp1252")
     add("--rescale", action="store_true", help="scale the totals to the roster's maximum")
-    add("--replace-marks", action="store_true", help="let final totals replace the roster's marks")
+    add("--replace-marks", action="store_true", help="replace marks older than the grading")
 
 
 def _encoding(text: str) -> str:
@@ -192,10 +220,16 @@ def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.assignments", description=__doc__)
     commands = parser.add_subparsers(required=True)
     which = "a name such as hw2_first_release, or the path of your own assignment's folder"
+    lessons = "leave out the questions that need an elective"
 
     command = commands.add_parser("build", help="write student notebooks and autograder bundles")
     command.add_argument("assignment", nargs="*", help=f"{which}; by default, all the book's")
     command.add_argument("--output", type=Path, help="a folder to use in place of _build")
+    command.add_argument(electives.OPTION, action="store_true", help=lessons)
+    command.add_argument(
+        "--full-checks", action="store_true", help="let students run the hidden checks"
+    )
+    command.add_argument("--guides", action="store_true", help="give students the marking guides")
     command.set_defaults(run=_build)
 
     command = commands.add_parser("sync", help="rewrite a source's .ipynb from its .py")
@@ -208,9 +242,12 @@ def main(argv: list[str] | None = None) -> None:
         "folder", type=Path, help="the submissions: a folder, or the downloaded zip"
     )
     command.add_argument("--output", type=Path, default=Path("grades.csv"), help="%(default)s")
-    command.add_argument("--timeout", type=_positive, default=300, help="seconds each: %(default)s")
+    command.add_argument(
+        "--timeout", type=_positive, default=grade.TIMEOUT, help="seconds each: %(default)s"
+    )
     command.add_argument("--jobs", type=_positive, default=1, help="files at once: %(default)s")
     command.add_argument("--regrade", action="store_true", help="run unchanged notebooks again")
+    command.add_argument(electives.OPTION, action="store_true", help=lessons)
     _add_shared_options(command)
     command.set_defaults(run=_grade)
 

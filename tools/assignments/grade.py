@@ -23,10 +23,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.address import ROOT
-from tools.assignments import build, marksheet, store, supervise, written
+from tools.assignments import build, limits, marksheet, store, supervise, written
 from tools.assignments.report import NO_MARKS, Row
 from tools.assignments.source import KERNEL, Assignment
 
+TIMEOUT = 600  # for a notebook. A longer one gives each of its steps longer too.
 SIZE_LIMIT_MB = 50
 ZIP_LIMIT_MB, ZIP_LIMIT_FILES = 2000, 20_000
 _LIBRARIES = ("otter-grader", "numpy", "pandas", "scipy", "scikit-learn", "diffprivlib")
@@ -126,8 +127,9 @@ def _run(cells: list[NotebookNode], bundle: Path, timeout: float, stop: threadin
         submission, outcome, log = (Path(name, file) for file in ("work.ipynb", "outcome", "log"))
         nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}), submission)
         command = [sys.executable, "-m", "tools.assignments.run_one"]
-        command += map(str, (submission, bundle, outcome))
-        settings = {"DPUTIL_OFFLINE": "1", "PYTHONUTF8": "1", "TMPDIR": name}
+        seconds = limits.SECONDS * max(1, timeout / TIMEOUT)
+        command += map(str, (submission, bundle, outcome, seconds))
+        settings = {"PYTHONUTF8": "1", "TMPDIR": name}
         if os.environ.get("DPUTIL_DATA"):
             settings["DPUTIL_DATA"] = str(Path(os.environ["DPUTIL_DATA"]).expanduser().resolve())
         with log.open("wb") as stderr:
@@ -157,10 +159,13 @@ def _result(
         return {"status": "crashed", "note": f"the run failed: {error}"}
     if "crash" in outcome:
         return {"status": "crashed", "note": outcome["crash"]}
-    errors = outcome["errors"]
-    note = f"cells that raised an error: {len(errors)}; the first: {errors[0]}" if errors else ""
-    status = "graded with errors" if errors else "graded"
-    return {"status": status, "note": note} | {key: outcome[key] for key in ("marks", "feedback")}
+    errors, stopped = outcome["errors"], outcome.get("stopped", [])
+    notes = [f"cells that raised an error: {len(errors)}; the first: {errors[0]}"] if errors else []
+    return {
+        "status": "graded with errors" if errors or stopped else "graded",
+        "note": "; ".join(stopped + notes),
+        "flags": stopped,
+    } | {key: outcome[key] for key in ("marks", "feedback")}
 
 
 def _kept(path: Path, grader: str, timeout: float) -> dict[str, Any] | None:
@@ -170,7 +175,8 @@ def _kept(path: Path, grader: str, timeout: float) -> dict[str, Any] | None:
         status = saved["result"]["status"]
         if saved["grader"] != grader or status == "crashed":
             return None
-        return None if status == "timed out" and timeout > saved["timeout"] else saved["result"]
+        cut_short = status == "timed out" or saved["result"].get("flags")
+        return None if cut_short and timeout > saved["timeout"] else saved["result"]
     except (OSError, ValueError, KeyError):
         return None
 
@@ -219,7 +225,7 @@ def grade(
         row.answers, row.seed = finder.answers(cells), written.seed(cells)
         texts = [answer.text for answer in row.answers.values()]
         row.key = marksheet.key_for(file, texts)
-        row.flags = _flags(finder, row.seed, row.answers)
+        row.flags = row.flags + _flags(finder, row.seed, row.answers)
         if row.marks is not None:
             row.written_blank = sum(not text for text in texts)
         return row

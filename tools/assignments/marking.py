@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from .replay import Replay, cells_of, quietly
+from .limits import Clock
+from .replay import Replay, quietly
 from .verdicts import Checks, Failure, Names, not_begun
 
 Question = dict[str, Any]  # what otter_tests.full returns
@@ -57,17 +56,28 @@ class Marks:
 class Scheme:
     """A question's checks, ready to run."""
 
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    def __init__(self, question: Question, clock: Clock | None = None) -> None:
+        self.question, self._clock = question, clock or Clock()
         self.public = Checks(question["public"])
         # Whoever wrote a source of format 1 did not expect students to read its messages.
         self.hidden = Checks(question["hidden"], self.public, quote=question["format"] > 1)
 
+    def _first_failure(self, checks: Checks, tests: list[str], answers: Names) -> Failure | None:
+        for test in tests:
+            with self._clock.step() as step:
+                failure = checks.run(test, answers)
+            if step.stopped:
+                diagnosis = f"stopped: it {step.stopped}. Is there a loop that never ends?"
+                return Failure(diagnosis, checks.described(test)[0])
+            if failure:
+                return failure
+        return None
+
     def public_failure(self, answers: Names) -> Failure | None:
-        return next(filter(None, (self.public.run(t, answers) for t in self.public.tests)), None)
+        return self._first_failure(self.public, list(self.public.tests), answers)
 
     def part_failure(self, part: dict[str, Any], answers: Names) -> Failure | None:
-        return next(filter(None, (self.hidden.run(t, answers) for t in part["tests"])), None)
+        return self._first_failure(self.hidden, part["tests"], answers)
 
     def marks(self, public: Failure | None, parts: dict[str, Failure | None]) -> Marks:
         """Return the marks. Failing a public check and no other costs the smallest part."""
@@ -118,8 +128,8 @@ def _models(question: Question, names: Names, calls: set[str]) -> Names:
     return changes
 
 
-def _attempts(question: Question, names: Names, versions: list[Names]) -> Iterator[Marks]:
-    scheme = Scheme(question)
+def _attempts(scheme: Scheme, names: Names, versions: list[Names]) -> Iterator[Marks]:
+    question = scheme.question
     for version in versions:
         calls: set[str] = set()
         with _swapped(names, version), _swapped(names, _models(question, names, calls)):
@@ -132,13 +142,15 @@ def _attempts(question: Question, names: Names, versions: list[Names]) -> Iterat
             yield marks
 
 
-def mark_one(question: Question, names: Names, versions: list[Names]) -> Marks:
+def mark_one(
+    question: Question, names: Names, versions: list[Names], clock: Clock | None = None
+) -> Marks:
     """Return the best marks of a notebook's variables, with each version's changes in turn.
 
     ``practice.Grader.mark`` calls this in a student's own notebook.
     """
     tried = []
-    for marks in _attempts(question, names, versions):
+    for marks in _attempts(Scheme(question, clock), names, versions):
         tried.append(marks)
         if marks.points == marks.out_of:
             break
@@ -146,29 +158,18 @@ def mark_one(question: Question, names: Names, versions: list[Names]) -> Marks:
 
 
 def mark_all(
-    questions: dict[str, Question], cells: list[str]
+    questions: dict[str, Question], cells: list[str], clock: Clock | None = None
 ) -> tuple[dict[str, Marks], list[str]]:
-    """Run a submission's cells. Return each question's marks, and the lines that failed."""
-    replay = Replay(cells, {name: question["function"] for name, question in questions.items()})
-    best = {
-        name: mark_one(question, replay.names, replay.versions(name))
-        for name, question in questions.items()
-    }
+    """Run a submission's cells. Return each question's marks, and the lines that failed.
+
+    Whatever the ``clock`` has stopped is then in its ``notes``.
+    """
+    clock = clock or Clock()
+    functions = {name: question["function"] for name, question in questions.items()}
+    replay = Replay(cells, functions, clock)
+    clock.caught.clear()  # A right function may have been given too large an experiment.
+    best = {}
+    for name, question in questions.items():
+        best[name] = mark_one(question, replay.names, replay.versions(name), clock)
+        clock.note(functions, name, f"in the checks of question {name[1:]}")
     return best, replay.errors
-
-
-@functools.cache
-def _marks_in_bundle() -> dict[str, Marks]:
-    """Mark the submission that otter has put beside this package."""
-    here = Path(__file__).resolve().parent
-    scripts = [path for path in here.parent.glob("*.py") if path.name != "__init__.py"]
-    handed_in = min([*here.parent.glob("*.ipynb")] or scripts, key=lambda f: f.stat().st_mtime)
-    return mark_all(json.loads((here / "questions.json").read_text()), cells_of(handed_in))[0]
-
-
-def report(name: str, part: str | None = None) -> None:
-    """Fail one of otter's test cases: a part of a question, or else its public checks."""
-    marks = _marks_in_bundle()[name]
-    failure = marks.public if part is None else marks.parts[part]
-    if failure:
-        raise AssertionError(failure.message())

@@ -13,14 +13,14 @@ from tools.assignments.source import Assignment, Question, tag
 # These modules are copied, so they import each other relatively and nothing else of the book's.
 FOR_STUDENTS, FOR_GRADERS = (
     [Path(checks.__file__), *(Path(__file__).with_name(f"{name}.py") for name in names)]
-    for names in (["verdicts", "practice"], ["verdicts", "marking", "replay"])
+    for names in (["verdicts", "practice"], ["verdicts", "marking", "replay", "limits"])
 )
 
 # Otter quotes the line of a test file that failed, so the checks themselves are kept elsewhere.
 _HEADER = """\
 from otter.test_files import test_case
 
-from grading.marking import report
+from grading.bundled import report
 
 OK_FORMAT = False
 name = "{name}"

@@ -13,15 +13,18 @@ import io
 import linecache
 import os
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from unittest import mock
 
 import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 
+from .limits import CELL, Clock, TooLong, let_through
 from .verdicts import Names, builtin_name
 
 # A line that begins a statement at the top level, as far as can be told without parsing.
@@ -51,6 +54,22 @@ def quietly() -> Iterator[None]:
         yield
 
 
+@contextlib.contextmanager
+def apart() -> Iterator[None]:
+    """Work in an empty folder and fetch nothing, so that every submission meets the same data."""
+    settings = {"DPUTIL_OFFLINE": "1", "PIP_NO_INDEX": "1", "MPLBACKEND": "agg"}
+    if os.environ.get("DPUTIL_DATA"):
+        settings["DPUTIL_DATA"] = str(Path(os.environ["DPUTIL_DATA"]).expanduser().resolve())
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        mock.patch.dict(os.environ, settings),
+        mock.patch("dputil.notebook._pip_install"),
+        mock.patch("sys.path", [folder, *sys.path]),  # as in a notebook
+        contextlib.chdir(folder),
+    ):
+        yield
+
+
 def _import(
     name: str, scope: Any = None, local: Any = None, members: Any = (), level: int = 0
 ) -> Any:
@@ -72,8 +91,11 @@ def _one_by_one(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
 class Replay:
     """A submission after it has run. ``functions`` names each question's function."""
 
-    def __init__(self, cells: list[str], functions: dict[str, str]) -> None:
+    def __init__(
+        self, cells: list[str], functions: dict[str, str], clock: Clock | None = None
+    ) -> None:
         self.errors: list[str] = []
+        self._clock = clock or Clock()
         self._functions = functions
         self._checked: dict[str, Names] = {}
         self._defined: dict[str, Names] = {}
@@ -81,6 +103,7 @@ class Replay:
         shell = mock.MagicMock(run_line_magic=self._line_magic, run_cell_magic=self._cell_magic)
         stand_ins = {
             "__import__": _import,
+            "__too_long__": TooLong,
             "get_ipython": lambda: shell,
             "display": lambda *values, **options: None,
         }
@@ -94,6 +117,8 @@ class Replay:
             for self._number, cell in enumerate(cells, 1):  # noqa: B020
                 if not _AUTOMAGIC.fullmatch(cell):
                     self._run(cell)
+                own = (q for q, name in functions.items() if f"def {name}(" in cell)
+                self._clock.note(functions, next(own, None), f"in code cell {self._number}")
 
     def versions(self, question: str) -> list[Names]:
         """Return the variables as they were when the answer was last checked, and last defined.
@@ -147,12 +172,16 @@ class Replay:
     def _run(self, cell: str) -> None:
         with contextlib.suppress(SyntaxError, RuntimeError):  # parsing reports it, below
             cell = TransformerManager().transform_cell(cell)
-        file, lines = f"<code cell {self._number}>", cell.split("\n")
+        file, lines = f"{CELL} {self._number}>", cell.split("\n")
         linecache.cache[file] = (len(cell), None, [f"{line}\n" for line in lines], file)
+        # Under %%time, each statement of the body is a step, and the whole is not.
+        whole = cell.startswith("get_ipython().run_cell_magic")
         for statement in _one_by_one(self._parse(lines)):
             try:
-                program = compile(ast.Module([statement], []), file, "exec", dont_inherit=True)
-                exec(program, self.names)
+                module = ast.Module([let_through(statement)], [])
+                program = compile(module, file, "exec", dont_inherit=True)
+                with contextlib.nullcontext() if whole else self._clock.step():
+                    exec(program, self.names)
             except (Exception, SystemExit) as error:
                 self._note(error, lines[statement.lineno - 1])
             self.names["grader"] = self._grader

@@ -59,6 +59,13 @@ class Checks:
             if quote and isinstance(node, ast.Assert) and isinstance(node.msg, ast.Constant):
                 self._quotable.add(node.msg.value)
 
+    def described(self, name: str) -> tuple[str, str]:
+        """Return a check's kind of input, and its advice."""
+        words = name.removeprefix("test_").replace("_", " ")
+        text = inspect.getdoc(self.tests[name]) or f'the case "{words}".'
+        tried, _, advice = text.partition("\n")
+        return tried, advice
+
     def run(self, name: str, answers: Names) -> Failure | None:
         """Run a check. Its arguments name what it needs from ``answers``."""
         test = self.tests[name]
@@ -66,8 +73,7 @@ class Checks:
         try:
             test(**{each: answers if each == "env" else answers.get(each) for each in wanted})
         except (Exception, SystemExit) as error:
-            words = name.removeprefix("test_").replace("_", " ")
-            tried, _, advice = (inspect.getdoc(test) or f'the case "{words}".').partition("\n")
+            tried, advice = self.described(name)
             diagnosis, detail, unusable = self._explain(error, answers)
             if ":" not in diagnosis and advice:
                 advice = " ".join(advice.split())
