@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from tests.assignments.course import CANVAS, table
+from tests.assignments.course import CANVAS, WORKSHEET, table
 from tools.assignments import report
 
 NAMES = {1: "Inês Silva", 2: "Sam Lee", 3: "Bo Kim"}
@@ -16,7 +16,7 @@ DATE = "Last modified (grade)"
 
 
 class Moodle:
-    """Three submissions. A date is a count of events, and no record counts as 0."""
+    """Three submissions. Each mark takes a minute, and no record counts as minute 0."""
 
     def __init__(self, course):
         self.course, self.now, self.marks, self.dates = course, 1, {}, {}
@@ -26,9 +26,12 @@ class Moodle:
     def download(self):
         rows = [["Identifier", "Full name", "Grade", "Maximum grade", DATE]]
         for n, name in NAMES.items():
-            rows.append([f"Participant {n}", name, self.marks.get(n), 10, self.dates.get(n, "-")])
+            rows.append([f"Participant {n}", name, self.marks.get(n), 10, self.date(n)])
         self.course.roster.write_text(report.csv_text(rows), "utf-8")
         self.course.download()
+
+    def date(self, number):
+        return f"2 March 2026, 9:{self.dates[number]:02} AM" if number in self.dates else "-"
 
     def open(self, number):
         self.dates.setdefault(number, 1)
@@ -39,7 +42,7 @@ class Moodle:
 
     def upload(self):
         for who, _, date, mark in table(self.course.desk / "import.csv")[1:]:
-            if self.dates.get(int(who[-1]), 0) <= int(date.replace("-", "0")):
+            if self.dates.get(int(who[-1]), 0) <= (0 if date == "-" else int(date[-5:-3])):
                 self.give(int(who[-1]), float(mark))
 
     def round_trip(self, *options):
@@ -72,7 +75,8 @@ def test_a_submission_that_was_opened_and_a_correction(course, moodle, capsys):
         stops(course, "download the grading worksheet")
     moodle.round_trip()
     assert moodle.marks == {1: 5, 2: 6, 3: 7}
-    assert "Moodle should report 3 updated" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Moodle should report 3 updated" in said and "Server timezone" in said
 
     course.mark("_1_", 2.5)
     stops(course, "your marks have changed")
@@ -163,3 +167,13 @@ def test_moodles_gradebook_gets_back_the_date_that_guards_newer_marks(course):
     course.grade()
     row = dict(zip(*table(course.desk / "import.csv"), strict=True))
     assert row["Last downloaded from this course"] == "1798738985"
+    course.roster.write_text(course.roster.read_text().replace("1798738985", "1.8E+09"))
+    with pytest.raises(SystemExit, match="row 2 has '1.8E.09' for a date"):
+        course.merge()
+
+
+@pytest.mark.parametrize("date", ["02/03/2026 09:00", "46083.375", "2-Mar"])
+def test_a_date_that_a_spreadsheet_respelled_is_refused(course, date):
+    course.roster.write_text(WORKSHEET.replace("Monday, 2 March 2026, 9:00 AM", date), "utf-8")
+    with pytest.raises(SystemExit, match=f"row 3 has '{date}' for a date.*Download the file again"):
+        course.grade()

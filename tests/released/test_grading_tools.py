@@ -79,3 +79,16 @@ def test_the_last_model_answer_of_an_old_source_earns_its_points(name, tmp_path)
     last = variant.coded[-1]
     assert variant.format == 2 and "ledger" in last.solution
     assert probes.Probe(variant, last, "model", last.solution, 0).mark().points == last.points
+
+
+def test_the_history_of_uploads_still_tells_our_mark_from_a_colleagues():
+    """This is version 1 of uploads.json, in which both students were offered 10."""
+    offered = {"seen": None, "origin": "older", "final": [10], "partial": [3]}
+    column = {"saved": 1.5, "basis": "", "students": {"101": offered, "102": offered}}
+    history = {"version": 1, "columns": {"Canvas: HW 4 (8)": column}}
+    (DESK / "uploads.json").write_text(json.dumps(history))
+    text = Path("roster.csv").read_text("utf-8").replace("hanako,A,", "hanako,A,10")
+    Path("roster.csv").write_text(text.replace("ines,A,", "ines,A,11"), "utf-8")
+    main(["merge", str(DESK), "--replace-marks"])
+    (row,) = (DESK / store.IMPORT).read_text("utf-8").splitlines()[2:]
+    assert "hanako" in row and row.endswith("31.5")

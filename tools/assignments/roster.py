@@ -112,6 +112,16 @@ def _text(cell: str | float) -> str:
     return (match[1] or match[2] or "") if match else text
 
 
+def _date(number: int, cell: str, form: str) -> str:
+    """Return a date by which Moodle guards newer marks. Respelled, it could be read as another."""
+    if not re.fullmatch(form, cell):
+        raise ValueError(
+            f"row {number} has {show(cell)} for a date, which is not as Moodle writes it. Download "
+            "the file again, and don't save it from a spreadsheet"
+        )
+    return cell
+
+
 def _choose(columns: list[str], wanted: str | None, assignment: str) -> str:
     """Return the column that was asked for, or else the one that is named as the assignment is."""
 
@@ -178,7 +188,8 @@ def _worksheet(sheet: _Sheet) -> tuple[Roster, list[Student]]:
                 "like 'Participant 12'. Delete the row if it is not a student's"
             )
         name = row.get("full name", "")
-        cells = (f"Participant {match[1]}", name, row[key(_MODIFIED)] or "-")
+        date = _date(number, row[key(_MODIFIED)] or "-", r"-|(?i:.*[a-z]{3}.* \d{4}\b.*:\d\d.*)")
+        cells = (f"Participant {match[1]}", name, date)
         locked = key(row.get("grade can be changed", "")) == "no"
         mark, status = row["grade"], row.get("status", "")
         points = sheet.points(number, mark)
@@ -204,6 +215,8 @@ def _gradebook(sheet: _Sheet, wanted: str | None, assignment: str) -> tuple[Rost
         first, family, email = cells[:3]
         if "@" not in email:
             raise ValueError(f"row {number} has no email address, which the import needs")
+        for exported in cells[3:]:
+            _date(number, exported, "[0-9]+")
         locked = no_formula(email) != email  # An apostrophe would make it another address.
         name, mark = f"{first} {family}", row[key(column)]
         students.append(Student(email, name, mark, sheet.points(number, mark), cells, "", locked))

@@ -51,7 +51,6 @@ class Upload:
         self.roster, self.folder, self.basis = roster, folder, basis
         self.marks: dict[str, float] = {}  # by ID
         self._final: set[str] = set()  # the IDs of those that lack no written mark
-        self._again = False  # whether any of them has failed to arrive before
         path = folder / store.UPLOADS
         self._columns = store.load(path)["columns"] if path.exists() else {}
         self._name = f"{roster.system}: {roster.column}"
@@ -86,7 +85,6 @@ class Upload:
 
     def add(self, student: Student, mark: float, final: bool) -> None:
         self.marks[student.id] = mark
-        self._again |= self.missed(student, mark)
         if final:
             self._final.add(student.id)
 
@@ -130,9 +128,9 @@ class Upload:
                 f"Moodle should report {len(self.marks)} updated. It skips, without a word, anyone "
                 "whose submission is opened or marked before you upload."
             )
-            if self._again:
+            if any(self.roster.students[id_].cells[-1] != "-" for id_ in self.marks):
                 lines.append(
-                    "If it skips a mark twice, choose Server timezone in your Moodle profile, and "
-                    "download the worksheet again."
+                    "Your Moodle profile must have had Server timezone when you downloaded. In "
+                    "another zone, Moodle skips marks or fails to guard a colleague's."
                 )
         return lines
