@@ -138,8 +138,9 @@ print("Change:     ", count(five) - without_mio)
 # who joins or leaves any class changes just one bar, so a histogram has Δ = 1, whether it has six
 # bars or six hundred.
 #
-# > **Theorem: the Laplace mechanism for several numbers.** If a query gives a fixed, public list of
-# > numbers with L1 sensitivity Δ, then adding an independent draw of Laplace noise of scale
+# > **Theorem: the Laplace mechanism for several numbers.** Suppose that a query gives a list of
+# > numbers, and that which numbers are on the list is fixed and public. If its L1 sensitivity is Δ,
+# > then adding an independent draw of Laplace noise of scale
 # > $b = \Delta/\varepsilon$ to each number is ε-differentially private.
 #
 # The reason is that bars which Mio doesn't change give no evidence about her. The draws are
@@ -413,7 +414,8 @@ plots.slider(
 # At ε = 0.1 the noise hides the shape, and a few dots are above the frame. From about ε = 1, a chart
 # nearly always puts C above B.
 #
-# Shimizu proposes a general rule: tolerate an MSE of at most 16, which is an RMSE of 4 students.
+# For a chart like this one, Shimizu proposes to tolerate an MSE of at most 16, which is an RMSE of
+# 4 students.
 # Like the paper, we try 20 values of ε from 0.05 to 1.
 
 # %% tags=["hide-input", "shimizu-figure-1"] mystnb={"image": {"alt": "Mean MSE against epsilon, with a band holding 90 percent of releases. The band spans more than a factor of ten. The paper's release, 5.2 at epsilon 0.25, lies near its lower edge, and the mean falls below 16 at epsilon 0.35."}}

@@ -359,10 +359,12 @@ with claims():
 #
 # We don't prove it here (see Dwork and Roth, 2014). As in figure 4.3, the total loss forms a bell near
 # zero, and this σ makes that bell so narrow that the loss almost never passes ε. At
-# $\delta = 10^{-5}$ the square root is 4.84, so the rule is simply $\sigma = 4.84\,\Delta_2/\varepsilon$.
+# $\delta = 10^{-5}$ the square root is just under 4.85, so the rule is simply
+# $\sigma = 4.85\,\Delta_2/\varepsilon$.
 #
-# For $k$ counts, $\Delta = k$ but $\Delta_2 = \sqrt{k}$. With ε = 0.9 for all four of Omar's counts
-# together, each needs $\sigma = 2 \times 4.84/0.9 = 10.8$. Laplace noise would have scale $4/0.9$, and
+# If a student adds 1 to each of $k$ counts, $\Delta = k$ but $\Delta_2 = \sqrt{k}$.
+# With ε = 0.9 for all four of Omar's counts
+# together, each needs $\sigma = 2 \times 4.85/0.9 = 10.8$. Laplace noise would have scale $4/0.9$, and
 # a standard deviation $\sqrt{2}$ times that, which is only 6.3. The table shows both standard
 # deviations as $k$ grows.
 
@@ -434,7 +436,7 @@ with claims():
     assert 0.5 < rmse["Gaussian"] / rmse["Laplace"] < 0.62
     ratios = noise["Gaussian"] / noise["Laplace"]
     assert ratios[4] > 1 and abs(ratios[12] - 1) < 0.02 and ratios[365] < 0.2
-    assert round(np.sqrt(2 * np.log(1.25 / delta)), 2) == 4.84
+    assert 4.84 < np.sqrt(2 * np.log(1.25 / delta)) < 4.85
 
 # %% [markdown]
 # **Figure 4.4.** The year of median error among 1,001, at ε = 0.9, with $\delta = 10^{-5}$ for the
@@ -473,7 +475,7 @@ with claims():
 # - Releases about separate groups cost only the largest ε. For a secret that a group
 #   shares, multiply ε by the size of the group.
 # - A tiny δ lets the promise leave out very rare outputs. Gaussian noise then grows with $\Delta_2$,
-#   which for $k$ counts is $\sqrt{k}$ instead of $k$.
+#   which is $\sqrt{k}$ instead of $k$ when a student adds 1 to each of $k$ counts.
 #
 # ## Exercises
 #
@@ -492,7 +494,7 @@ with claims():
 #
 # It is 1 for a student. The sections are separate groups, so one week costs 0.1, and the ten weeks add
 # up. The trend line is post-processing. Group privacy gives 2 for the twins together. A student
-# changes at most 10 counts by 1, so $\Delta_2 = \sqrt{10}$, and σ is $4.84 \times \sqrt{10}/0.5$, or
+# changes at most 10 counts by 1, so $\Delta_2 = \sqrt{10}$, and σ is $4.85 \times \sqrt{10}/0.5$, or
 # about 31.
 #
 # </details>

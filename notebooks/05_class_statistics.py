@@ -391,7 +391,7 @@ print(f"Margin: {margin(3.0, 30, s=4, hi=15, epsilon=1, rng=rng):.1f}")
 # >
 # > - (a) The release would cost twice as much ε as it did before.
 # > - (b) The margin would reveal a statistic that has no noise.
-# > - (c) The margin would be too short to keep its coverage.
+# > - (c) The margin would be too short, and miss the truth too often.
 # > - (d) There is no harm, since a margin is post-processing.
 #
 # <details><summary>Answer</summary>

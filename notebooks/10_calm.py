@@ -599,7 +599,7 @@ with claims():
 # [Elective 19, CALM's margins of error](19_calm_margins.ipynb) puts a margin on each answer.
 
 # %% [markdown] question="second-opinion"
-# > **Quick question.** A university doubts a table from its CALM survey. It could rebuild the table from the same reports in another way, or survey the same students again. Which costs more ε?
+# > **Quick question.** A university doubts a table from its CALM survey. It could rebuild the table from the same reports in another way, or survey the same students again. Which of these spends further ε?
 # >
 # > - (a) The new survey, which reads their rows again.
 # > - (b) Neither, if each student keeps the same view.

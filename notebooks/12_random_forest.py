@@ -21,8 +21,8 @@
 # without growing a branch around one of them?**
 #
 # *About 75 minutes, with the exercises. You need lessons [4](04_composition.ipynb),
-# [6](06_exponential_mechanism.ipynb) and [11](11_naive_bayes.ipynb). Homework: [assignment
-# 6](../book/assignments.md#assignment-6).*
+# [6](06_exponential_mechanism.ipynb) and [11](11_naive_bayes.ipynb). Homework: question 3 of
+# [assignment 6](../book/assignments.md#assignment-6).*
 
 # %% tags=["setup", "hide-cell"]
 # @title Set-up: run this cell first

@@ -513,7 +513,7 @@ with claims():
 # ## What the recruiter can learn
 #
 # Against the plain model, a recruiter as well informed as our second attacker can multiply his odds
-# by more than 10. If the university trains at ε = 1, an attack with the same FPR multiplies them by
+# by more than 10. If the university trains at ε = 1, an attack with his FPR of 1% multiplies them by
 # at most 2.8, however clever it is. That limit comes from the theorem, and not from the failure of
 # our two attacks. A larger program would need it too, because a model that reveals little about a
 # typical student can still memorize an unusual one.

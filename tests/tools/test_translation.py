@@ -90,9 +90,7 @@ def test_a_changed_paragraph_shows_in_english_until_it_is_translated(tmp_path, m
         )
         assert edition.text(page) == "Pass no seed.\n\n渡します。"
     kept = path.read_text(encoding="utf-8")
-    assert '#, fuzzy\nmsgid "Pass no seed."\nmsgstr "シードを渡します。"' in kept.replace(
-        '#| msgid "Pass a seed."\n', ""
-    )
+    assert '#, fuzzy\nmsgid "Pass no seed."\nmsgstr "シードを渡します。"' in kept
 
     path.write_text(
         kept.replace("#, fuzzy\n", "").replace("シードを渡します", "シードは渡しません"),

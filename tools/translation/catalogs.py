@@ -81,7 +81,7 @@ def write(path: Path, catalog: Catalog) -> None:
         # Babel takes "95% of" for a format.
         message.flags -= {"python-format", "python-brace-format"}
     file = io.BytesIO()
-    write_po(file, catalog, width=0, no_location=True, ignore_obsolete=True, include_previous=True)
+    write_po(file, catalog, width=0, no_location=True, ignore_obsolete=True)
     header = f'msgid ""\nmsgstr ""\n"Language: {LANGUAGE}\\n"\n'
     header += '"Content-Type: text/plain; charset=utf-8\\n"\n\n'
     entries = file.getvalue().decode().partition('\\n"\n\n')[2]
@@ -110,7 +110,7 @@ def update(path: Path) -> None:
     template, catalog = Catalog(), read(path)
     for words in english(path):
         template.add(words)
-    # Babel would offer a translation that is still in use, or an empty one, to any similar words.
+    # Only a translation that has lost its English is offered to new words that are similar.
     kept = {one.id for one in catalog if one.id in template}
     outdated = Catalog(locale=LANGUAGE)
     for one in catalog:
@@ -119,5 +119,4 @@ def update(path: Path) -> None:
     outdated.update(template)
     for words in kept:
         outdated[words].string, outdated[words].flags = catalog[words].string, catalog[words].flags
-        outdated[words].previous_id = catalog[words].previous_id
     write(path, outdated)
