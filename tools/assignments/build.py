@@ -50,6 +50,12 @@ def latest_wheel() -> Path:
     return max(wheels, key=lambda path: path.stat().st_mtime)
 
 
+def _requirements() -> list[str]:
+    """Return the bundle's packages, at the versions that the checks are tested on: Colab's."""
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    return [*listed["project"]["dependencies"], *listed["dependency-groups"]["colab"], "psutil"]
+
+
 def _settings(assignment: Assignment, wheel: Path | None) -> dict[str, Any]:
     """Return what ``bundled.py`` must know, beside the questions."""
     code = "\n".join(cell.source for cell in assignment.notebook.cells if cell.cell_type == "code")
@@ -73,7 +79,6 @@ def write_bundle(assignment: Assignment, path: Path, wheel: Path | None = None) 
     """Write otter-grader's zip. It grades with the ``wheel``, or else with the dputil at hand."""
     from otter.generate import main as generate
 
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     path = path.resolve()
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -89,7 +94,7 @@ def write_bundle(assignment: Assignment, path: Path, wheel: Path | None = None) 
         (folder / "grading" / "settings.json").write_text(json.dumps(_settings(assignment, wheel)))
         if wheel:
             shutil.copy(wheel, folder)
-        (folder / "requirements.txt").write_text("\n".join([*project["dependencies"], "psutil"]))
+        (folder / "requirements.txt").write_text("\n".join(_requirements()))
         (folder / "otter_config.json").write_text(json.dumps(_CONFIG))
         with contextlib.chdir(folder):
             generate(output_path="otter.zip", files=["grading", *([wheel.name] if wheel else [])])
