@@ -18,20 +18,21 @@ from numpy.typing import ArrayLike
 
 from dputil.labs import checks
 from dputil.labs.chart import Chart, two_worlds
-from dputil.labs.running import Shown, Verdict, trying
+from dputil.labs.checks import phrase
+from dputil.labs.running import Shown, Verdict, spoken, trying
 
 _RUNS, _SCOUTS = 3_000, 200
 _THRESHOLDS = np.linspace(0, 1, 11)
-IGNORES_EPSILON = (
+IGNORES_EPSILON = phrase(
     "the noise ignores ε: it is the same at a small ε as at a large one. If you call rng.laplace, "
     "write scale=, because its first argument is the center"
 )
-NO_CLIP = "a value outside the bounds gives her away: clip each value before you use it"
-_WIDE_LEAK = (
+NO_CLIP = phrase("a value outside the bounds gives her away: clip each value before you use it")
+_WIDE_LEAK = phrase(
     "the noise is not too small, and yet it leaks: add one Laplace draw to the exact answer, with "
     "a scale that doesn't depend on the data"
 )
-SCALE_FROM_DATA = "the noise depends on the data: take its scale from public values alone"
+SCALE_FROM_DATA = phrase("the noise depends on the data: take its scale from public values alone")
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Near:
 
     def diagnose(self, outputs: np.ndarray, epsilon: float) -> checks.Wrong:
         """Say how outputs that have failed a check differ from the Laplace mechanism's."""
-        seen = f"the average error is {abs(outputs - self.truth).mean():.3g}"
+        seen = phrase("the average error is {error:.3g}", error=abs(outputs - self.truth).mean())
         return checks.diagnose(outputs, self.truth, self.sensitivity / epsilon, seen, (0, math.inf))
 
 
@@ -88,7 +89,7 @@ def attack(
     cases += [(pair, epsilons[0]) for pair in pairs[1:]]
     findings = []
     for pair, epsilon in cases:
-        with trying(f"{pair.words}, at ε = {epsilon:g}."):
+        with trying(phrase("{case}, at ε = {epsilon:g}.", case=pair.words, epsilon=epsilon)):
             findings.append(_examine(function, pair, epsilon))
     # Noise that ignores ε fails in several ways, so it is named before any of them.
     fixed = math.isclose(*(one.outputs.std(axis=1).mean() for one in findings[:2]), rel_tol=0.1)
@@ -101,22 +102,27 @@ def attack(
                 diagnosis = _leak(useful, found.outputs[1], epsilon)
             if not np.ptp(findings[0].outputs, axis=1).any():
                 diagnosis = checks.NO_NOISE
-            seen = f"a leak. These outputs prove that the true ε is at least {found.bound:.2f}"
-            with trying(f"{pair.words}, at ε = {epsilon:g}."):
+            seen = phrase(
+                "a leak. These outputs prove that the true ε is at least {bound:.2f}",
+                bound=found.bound,
+            )
+            with trying(phrase("{case}, at ε = {epsilon:g}.", case=pair.words, epsilon=epsilon)):
                 raise Shown(diagnosis, seen, _chart(pair, found))
     for (pair, epsilon), found in zip(cases[:2], findings, strict=False):
-        with trying(f"{pair.words}, at ε = {epsilon:g}."):
+        with trying(phrase("{case}, at ε = {epsilon:g}.", case=pair.words, epsilon=epsilon)):
             try:
                 useful(found.outputs[1], epsilon)
             except checks.Wrong as wrong:
                 ignored = fixed and isinstance(useful, Near)
                 diagnosis = IGNORES_EPSILON if ignored else wrong.diagnosis
                 raise Shown(diagnosis, wrong.detail, _chart(pair, found)) from None
-    message = (
-        f"No leak found. The chart shows {pairs[0].words}. You were asked for ε = "
-        f"{epsilons[0]:g}, and the attack could prove only that ε is at least "
-        f"{findings[0].bound:.2f}. An attack tries few neighbors, so the guarantee must still come "
-        "from the theorem."
+    message = phrase(
+        "No leak found. The chart shows {case}. You were asked for ε = {epsilon:g}, and the "
+        "attack could prove only that ε is at least {bound:.2f}. An attack tries few neighbors, "
+        "so the guarantee must still come from the theorem.",
+        case=pairs[0].words,
+        epsilon=epsilons[0],
+        bound=findings[0].bound,
     )
     return Verdict(True, message, _chart(pairs[0], findings[0]))
 
@@ -137,7 +143,8 @@ def _leak(near: Near, outputs: np.ndarray, epsilon: float) -> str:
 
 
 def _chart(pair: Pair, found: Finding) -> Chart:
-    return two_worlds(found.outputs, pair.labels, found.exposed)
+    first, second = map(spoken, pair.labels)
+    return two_worlds(found.outputs, (first, second), found.exposed)
 
 
 def _examine(function: Callable, pair: Pair, epsilon: float) -> Finding:

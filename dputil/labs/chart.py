@@ -8,6 +8,7 @@ from html import escape
 import numpy as np
 
 from dputil import _colors
+from dputil.language import current, say
 
 _WIDTH, _HEIGHT = 360, 250
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 350, 70, 208
@@ -40,7 +41,7 @@ def two_worlds(
         parts.append(f"<rect {box} {shade}/>")
     if exposed:
         parts.append(f'<rect x="{_LEFT}" y="46" width="22" height="12" {shade}/>')
-        parts.append(_text(_LEFT + 28, 57, "outputs that give her away"))
+        parts.append(_text(_LEFT + 28, 57, say("outputs that give her away")))
     pens = [f'stroke="{_colors.BLUE}" stroke-dasharray="5 3"', f'stroke="{_colors.ORANGE}"']
     for place, (row, label, pen) in enumerate(zip(shares, labels, pens, strict=True)):
         tops = _BOTTOM - (_BOTTOM - _TOP) * row / tallest
@@ -53,13 +54,18 @@ def two_worlds(
     parts += [_text(x(tick), _BOTTOM + 17, f"{tick + 0:.6g}", "middle") for tick in _ticks(edges)]
     parts.append(_text(_LEFT - 4, _TOP + 5, f"{tallest:.0%}", "end"))
     parts.append(_text(_LEFT - 4, _BOTTOM, "0%", "end"))
-    parts.append(_text((_LEFT + _RIGHT) / 2, _HEIGHT - 6, "Your function's output", "middle"))
+    parts.append(_text((_LEFT + _RIGHT) / 2, _HEIGHT - 6, say("Your function's output"), "middle"))
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
-        f'font-family="sans-serif" font-size="14" fill="{_colors.BLACK}">{"".join(parts)}</svg>'
+        f'lang="{current()}" font-family="sans-serif" font-size="14" '
+        f'fill="{_colors.BLACK}">{"".join(parts)}</svg>'
     )
-    alt = f"How often each output came out: {labels[0]}, and {labels[1]}."
-    return Chart(svg, alt + " The outputs that give her away are shaded." * bool(exposed))
+    alt = say(
+        "How often each output came out: {first}, and {second}.", first=labels[0], second=labels[1]
+    )
+    if exposed:
+        alt = say("{chart} The outputs that give her away are shaded.", chart=alt)
+    return Chart(svg, alt)
 
 
 def _edges(outputs: np.ndarray) -> np.ndarray:

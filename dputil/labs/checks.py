@@ -34,51 +34,78 @@ TAILS = (0.4, 0.1, 0.8, 0.02)  # the most telling first
 # The generator that answers are given. Inputs never come from it, so they are the same every time.
 rng = np.random.default_rng()
 
-TOO_LITTLE = "too little noise: check the sensitivity, and how ε enters"
-TOO_MUCH = "too much noise: check the sensitivity, and how ε enters"
-NO_NOISE = "no fresh noise: every call gives the same result. Is there a fixed seed, or no draw?"
-SHARED = "shared noise: values that each need a draw of their own share one. Is size= missing?"
-OFF_CENTER = "off center: check the exact answer, and that the noise is centered on zero"
-WRONG_KIND = "wrong kind of noise: check its distribution, its center and its scale"
+
+class Phrase(str):
+    """English text that remembers how it was made, so that a lab can show it in Japanese."""
+
+    pattern: str
+    gaps: dict[str, Any]
+
+
+def phrase(pattern: str, /, **gaps: Any) -> str:
+    """Fill the ``{gaps}`` of words for the reader. Write them out in the call, to be extracted."""
+    text = Phrase(pattern.format(**gaps))
+    text.pattern, text.gaps = pattern, gaps
+    return text
+
+
+TOO_LITTLE = phrase("too little noise: check the sensitivity, and how ε enters")
+TOO_MUCH = phrase("too much noise: check the sensitivity, and how ε enters")
+NO_NOISE = phrase(
+    "no fresh noise: every call gives the same result. Is there a fixed seed, or no draw?"
+)
+SHARED = phrase(
+    "shared noise: values that each need a draw of their own share one. Is size= missing?"
+)
+OFF_CENTER = phrase("off center: check the exact answer, and that the noise is centered on zero")
+WRONG_KIND = phrase("wrong kind of noise: check its distribution, its center and its scale")
 # These name no particular slip, so a check that knows its question may say more.
 GENERAL = (TOO_LITTLE, TOO_MUCH, OFF_CENTER, WRONG_KIND)
-_AS_CENTER = (
+_AS_CENTER = phrase(
     "off center: the results are too high, as if the scale had become the center. Write scale=, "
     "because the first argument of rng.laplace and rng.normal is the center"
 )
-_EXACT = (
-    "no fresh noise: every call gives the exact answer. Is a draw left out, or is its scale "
-    "zero, as // can make it?"
+_EXACT = phrase(
+    "no fresh noise: every call gives the exact answer. Is a draw left out, or is its scale zero, "
+    "as // can make it?"
 )
-_NOISE_ALONE = (
+_NOISE_ALONE = phrase(
     "off center: the results center on zero. Is the noise added to the exact answer, and is that "
     "answer right?"
 )
-_PERCENT = "a hundred times too large: is it a percentage, where a share is asked for?"
-_ONE_SIDED = "one-sided noise: the result is never too low. Noise needs both signs, so take no abs"
-_CUT_OFF = (
+_PERCENT = phrase("a hundred times too large: is it a percentage, where a share is asked for?")
+_ONE_SIDED = phrase(
+    "one-sided noise: the result is never too low. Noise needs both signs, so take no abs"
+)
+_CUT_OFF = phrase(
     "cut off: the results pile up at a limit. Take no limit from the data, and return the noisy "
     "value as it is"
 )
-_ROUNDED = "rounded: the result is always a whole number. Look for round, int or //"
-_ROUNDED_DOWN = "rounded down: int and // drop the fraction, which biases the result. Use round"
-FOLDED = "never negative: abs turns the low results into high ones, which biases them"
-_STAYS = (
+_ROUNDED = phrase("rounded: the result is always a whole number. Look for round, int or //")
+_ROUNDED_DOWN = phrase(
+    "rounded down: int and // drop the fraction, which biases the result. Use round"
+)
+FOLDED = phrase("never negative: abs turns the low results into high ones, which biases them")
+_STAYS = phrase(
     "noise that stays: it must all but vanish at a huge ε, so divide by ε. Write scale=, because "
     "the first argument of rng.laplace and rng.normal is the center"
 )
 # For noise that is too narrow, and for noise that is too wide.
 _UPSIDE_DOWN = (
-    "too little noise: is the scale upside down? It is the sensitivity divided by ε",
-    "too much noise: is the scale upside down? It is the sensitivity divided by ε",
+    phrase("too little noise: is the scale upside down? It is the sensitivity divided by ε"),
+    phrase("too much noise: is the scale upside down? It is the sensitivity divided by ε"),
 )
 _MANY_DRAWS = (
-    "too little noise: it is bell-shaped, like a mean of many draws. Add one Laplace draw, last",
-    "too much noise: it is bell-shaped, like a sum of many draws. Add one Laplace draw, last",
+    phrase(
+        "too little noise: it is bell-shaped, like a mean of many draws. Add one Laplace draw, last"
+    ),
+    phrase(
+        "too much noise: it is bell-shaped, like a sum of many draws. Add one Laplace draw, last"
+    ),
 )
 _VARIANCE = (
-    "too little noise: is the scale a variance? rng.normal takes the standard deviation",
-    "too much noise: is the scale a variance? rng.normal takes the standard deviation",
+    phrase("too little noise: is the scale a variance? rng.normal takes the standard deviation"),
+    phrase("too much noise: is the scale a variance? rng.normal takes the standard deviation"),
 )
 
 
@@ -120,9 +147,11 @@ def data(name: str = "portuguese_grades") -> pd.DataFrame:
 def returned(value: Any) -> Any:
     """Return an answer, if there is one."""
     if value is ...:
-        raise Unusable("no result: the function returns nothing yet")
+        raise Unusable(phrase("no result: the function returns nothing yet"))
     if value is None:
-        raise Unusable("no result: the function returns nothing yet. Use return, and not print")
+        raise Unusable(
+            phrase("no result: the function returns nothing yet. Use return, and not print")
+        )
     return value
 
 
@@ -133,11 +162,15 @@ def numbers(value: Any, shape: tuple[int, ...] | None = None) -> np.ndarray:
         array = array.reshape(())
     if shape not in (None, array.shape):
         raise Unusable(
-            "wrong shape: the result has too many or too few values, or its axes are mixed up",
-            f"the result has shape {array.shape}, not {shape}",
+            phrase(
+                "wrong shape: the result has too many or too few values, or its axes are mixed up"
+            ),
+            phrase("the result has shape {got}, not {shape}", got=array.shape, shape=shape),
         )
     if not np.isfinite(array).all():
-        raise Unusable("NaN or infinity in the result: look for a division by 0 or an overflow")
+        raise Unusable(
+            phrase("NaN or infinity in the result: look for a division by 0 or an overflow")
+        )
     return array
 
 
@@ -146,18 +179,22 @@ def _slip(got: np.ndarray, right: np.ndarray) -> str:
     if right.any() and abs(got - 100 * right).max() < 0.1 * abs(right).max():
         return _PERCENT
     if np.allclose(right, right.round(1)):
-        return "wrong value"
+        return phrase("wrong value")
     slips = {
-        "wrong logarithm: use the natural one, np.log": [right / math.log(b) for b in (10, 2)],
-        "wrong sign: look for an abs, or a difference or ratio the wrong way round": [-right],
-        "the opposite chance: a probability and one minus it look swapped": [1 - right],
-        "the square of the answer: is a square root missing?": [right**2],
+        phrase("wrong logarithm: use the natural one, np.log"): [
+            right / math.log(b) for b in (10, 2)
+        ],
+        phrase("wrong sign: look for an abs, or a difference or ratio the wrong way round"): [
+            -right
+        ],
+        phrase("the opposite chance: a probability and one minus it look swapped"): [1 - right],
+        phrase("the square of the answer: is a square root missing?"): [right**2],
         _ROUNDED: [whole for whole in (np.trunc(right), right.round()) if abs(whole).max() > 1],
     }
     for diagnosis, values in slips.items():
         if any(np.allclose(got, value, rtol=1e-3 * (diagnosis != _ROUNDED)) for value in values):
             return diagnosis
-    return "wrong value"
+    return phrase("wrong value")
 
 
 def close(got: Any, expected: ArrayLike, rtol: float = 1e-6, atol: float = 1e-8) -> None:
@@ -166,7 +203,9 @@ def close(got: Any, expected: ArrayLike, rtol: float = 1e-6, atol: float = 1e-8)
     got = numbers(got, expected.shape)
     wrong = ~np.isclose(got, expected, rtol=rtol, atol=atol)
     if wrong.any():
-        seen = f"got {got[wrong][0]:.6g} where {expected[wrong][0]:.6g} is right"
+        seen = phrase(
+            "got {got:.6g} where {right:.6g} is right", got=got[wrong][0], right=expected[wrong][0]
+        )
         raise Wrong(_slip(got, expected), seen)
 
 
@@ -193,11 +232,14 @@ def noiseless(function: Callable, *arguments: Any, expected: ArrayLike, atol: fl
         results = draws(function, *arguments, shape=shape, runs=50)
         errors, spread = results - expected, results.std(axis=0).max()
         if spread and np.isin(errors, [-1, 0]).all():
-            raise Wrong(_ROUNDED_DOWN, "some results were too low by exactly 1") from None
+            raise Wrong(_ROUNDED_DOWN, phrase("some results were too low by exactly 1")) from None
         if spread > atol / 3:
-            raise Wrong(_STAYS, f"the results had a standard deviation of {spread:.3g}") from None
+            raise Wrong(
+                _STAYS,
+                phrase("the results had a standard deviation of {spread:.3g}", spread=spread),
+            ) from None
         if spread and abs(results).mean() < atol / 3:
-            raise Wrong(_NOISE_ALONE, "every result was close to 0") from None
+            raise Wrong(_NOISE_ALONE, phrase("every result was close to 0")) from None
         raise
 
 
@@ -228,9 +270,14 @@ def judge(hits: int, trials: int, low: float, high: float, what: str) -> None:
     """Fail if the count of an event is out of line with its probability."""
     if rejects(hits, trials, low, high):
         raise Wrong(
-            "wrong probabilities",
-            f"{what} in {hits / trials:.1%} of {trials:,} tries; "
-            f"about {(low + high) / 2:.1%} would be right",
+            phrase("wrong probabilities"),
+            phrase(
+                "{what} in {share:.1%} of {trials:,} tries; about {right:.1%} would be right",
+                what=what,
+                share=hits / trials,
+                trials=trials,
+                right=(low + high) / 2,
+            ),
         )
 
 
@@ -255,30 +302,36 @@ def frequency(
         raise Wrong(diagnosis or wrong.diagnosis, wrong.detail) from None
 
 
-def truthful(events: ArrayLike, chance: float, what: str = "the truth was reported") -> None:
+def truthful(
+    events: ArrayLike, chance: float, what: str = phrase("the truth was reported")
+) -> None:
     """Check the frequency of an event that noise makes rarer, such as a true report."""
     events = np.asarray(events, dtype=bool)
     share = events.mean()
-    rare = "too much noise: the result follows the true data less often than ε allows"
-    common = "too little noise: the result follows the true data more often than ε allows"
+    rare = phrase("too much noise: the result follows the true data less often than ε allows")
+    common = phrase("too little noise: the result follows the true data more often than ε allows")
 
     def fits(other: float) -> bool:
         error = math.sqrt(other * (1 - other) / events.size)
         return abs(chance - 0.5) > 0.05 and abs(share - other) < 3.5 * error
 
     if share in (0, 1):
-        rare = "no chance in it: is there a fixed seed, one draw for all, or a probability of zero?"
-        common = (
+        rare = phrase(
+            "no chance in it: is there a fixed seed, one draw for all, or a probability of zero?"
+        )
+        common = phrase(
             "too little noise: the result always follows the true data. Is there no draw, a fixed "
             "seed, one draw for all, or a probability above one?"
         )
     elif fits(1 - chance):
-        rare = common = (
+        rare = common = phrase(
             "swapped chances: the chance is about one minus the right one. Is a comparison or a "
             "sign the wrong way round?"
         )
     elif fits(chance**2 / (chance**2 + (1 - chance) ** 2)):
-        common = "too little noise: the odds are about those of twice the ε. Must ε be halved?"
+        common = phrase(
+            "too little noise: the odds are about those of twice the ε. Must ε be halved?"
+        )
     frequency(events, chance, what, rare=rare, common=common)
 
 
@@ -297,7 +350,10 @@ def misplaced(results: np.ndarray, center: ArrayLike, scale: float) -> Wrong | N
     luck = 4.5 * spread / math.sqrt(len(noise)) + step / 2
     values = noise + truth
     if values.min() > 0 and truth < 3 * scale and np.mean(values < scale / 5) > 0.01:
-        return Wrong(FOLDED, f"no result was below 0, though the true value is {truth:.4g}")
+        return Wrong(
+            FOLDED,
+            phrase("no result was below 0, though the true value is {truth:.4g}", truth=truth),
+        )
     if abs(shift) <= max(luck, 0.1 * scale):
         return None
     causes = {
@@ -306,7 +362,11 @@ def misplaced(results: np.ndarray, center: ArrayLike, scale: float) -> Wrong | N
         _AS_CENTER: abs(shift - scale) <= luck and (spread < scale or 1.1 < spread < 1.9),
         _ONE_SIDED: -1e-9 <= noise.min() < 0.1 * shift and np.mean(noise <= 0) < 0.3,
     }
-    seen = f"the results center on {truth + shift:.5g}, and the true value is {truth:.5g}"
+    seen = phrase(
+        "the results center on {middle:.5g}, and the true value is {truth:.5g}",
+        middle=truth + shift,
+        truth=truth,
+    )
     return Wrong(next((cause for cause, fits in causes.items() if fits), OFF_CENTER), seen)
 
 
@@ -326,10 +386,13 @@ def diagnose(
     """
     if (results == results[0]).all():
         exact = np.allclose(results[0], center)
-        return Wrong(_EXACT if exact else NO_NOISE, f"every result was {results.flat[0]:.6g}")
+        return Wrong(
+            _EXACT if exact else NO_NOISE,
+            phrase("every result was {result:.6g}", result=results.flat[0]),
+        )
     noise, step = results - center, float((results == np.round(results)).all())
     if noise.ndim == 2 and noise.shape[1] > 1 and np.ptp(noise[:, 0] - noise[:, 1]) < 1e-9:
-        return Wrong(SHARED, "two cells had the same error in every call")
+        return Wrong(SHARED, phrase("two cells had the same error in every call"))
     unit = NormalDist().inv_cdf(0.9) if normal else math.log(5)
     spread, right = _spread(results), unit * scale
     narrow, wide = spread < 0.85 * right - step / 2, spread > 1.2 * right + step / 2
@@ -337,17 +400,26 @@ def diagnose(
         if not whole and abs(np.median(noise)) <= 1:
             return Wrong(_ROUNDED, seen)
         if not narrow and abs(noise.mean() + 0.5) < 0.25:
-            return Wrong(_ROUNDED_DOWN, f"the results were {-noise.mean():.1f} too low on average")
+            return Wrong(
+                _ROUNDED_DOWN,
+                phrase("the results were {gap:.1f} too low on average", gap=-noise.mean()),
+            )
     piles = {end: np.mean(results == end) for end in (results.min(), results.max())}
     for end, share in piles.items():
         if share > 0.05 and limits[0] < end < limits[1] and not wide and np.unique(noise).size > 5:
-            return Wrong(_CUT_OFF, f"{share:.0%} of the results were exactly {end:.6g}")
+            return Wrong(
+                _CUT_OFF,
+                phrase("{share:.0%} of the results were exactly {end:.6g}", share=share, end=end),
+            )
     if wrong := misplaced(results, center, scale):
         return wrong
     # A small scale, given as the center, is hard to see in noise of the default scale, which is 1.
     shift, error = noise.mean(), noise.std() / math.sqrt(noise.size)
     if wide and abs(spread / unit - 1) < 0.1 and max(2 * error, scale - 3.5 * error) < shift:
-        return Wrong(_AS_CENTER, f"the results were {shift:.2g} too high, with a scale of about 1")
+        return Wrong(
+            _AS_CENTER,
+            phrase("the results were {shift:.2g} too high, with a scale of about 1", shift=shift),
+        )
 
     # The largest twentieth of the errors starts at 4.3 times their median for Laplace noise, and
     # at 2.9 times for Gaussian noise. Rounding and clamping spoil the ratio.
@@ -356,10 +428,11 @@ def diagnose(
     bell, peak = smooth and large < 3.3 * usual, smooth and large > 3.7 * usual
     if normal and peak:
         return Wrong(
-            "wrong kind of noise: its tails are too heavy for a Gaussian. Use rng.normal", seen
+            phrase("wrong kind of noise: its tails are too heavy for a Gaussian. Use rng.normal"),
+            seen,
         )
     if not normal and bell and (0.6 < spread / right < 1.3 or large < 2.3 * usual):
-        return Wrong("wrong kind of noise: its tails are too light. Use rng.laplace", seen)
+        return Wrong(phrase("wrong kind of noise: its tails are too light. Use rng.laplace"), seen)
     if not (narrow or wide):
         return Wrong(WRONG_KIND, seen)
     causes = (TOO_LITTLE, TOO_MUCH)
@@ -367,7 +440,11 @@ def diagnose(
         causes = _MANY_DRAWS
     elif math.isclose(spread / unit, scale**2 if normal else 1 / scale, rel_tol=0.15):
         causes = _VARIANCE if normal else _UPSIDE_DOWN
-    seen = f"the noise has a scale of about {spread / unit:.3g}, where {scale:.3g} is right"
+    seen = phrase(
+        "the noise has a scale of about {spread:.3g}, where {scale:.3g} is right",
+        spread=spread / unit,
+        scale=scale,
+    )
     return Wrong(causes[int(wide)], seen)
 
 
@@ -376,11 +453,23 @@ def _tails(
 ) -> None:
     above, below = size < room[1], size < room[0]
     if above and below:
-        frequency(abs(noise) > size, chance, f"the error exceeded {size:.3g}", slack)
+        frequency(
+            abs(noise) > size, chance, phrase("the error exceeded {size:.3g}", size=size), slack
+        )
     if above:
-        frequency(noise > size, chance / 2, f"the result was {size:.3g} or more too high", slack)
+        frequency(
+            noise > size,
+            chance / 2,
+            phrase("the result was {size:.3g} or more too high", size=size),
+            slack,
+        )
     if below:
-        frequency(noise < -size, chance / 2, f"the result was {size:.3g} or more too low", slack)
+        frequency(
+            noise < -size,
+            chance / 2,
+            phrase("the result was {size:.3g} or more too low", size=size),
+            slack,
+        )
 
 
 def laplace(
@@ -427,4 +516,6 @@ def independent(noise: np.ndarray, other: np.ndarray) -> None:
         cause = NO_NOISE
     elif abs(np.mean((noise > np.median(noise)) == (other > np.median(other))) - 0.5) < 0.05:
         cause = OFF_CENTER
-    frequency(agree, 0.5, "two cells' errors had the same sign", 0.05, rare=cause, common=cause)
+    frequency(
+        agree, 0.5, phrase("two cells' errors had the same sign"), 0.05, rare=cause, common=cause
+    )

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from dputil.labs.running import Printout, Verdict, check, explain
+from dputil.language import say
 
 _FILE = "<your code>"
 
@@ -20,8 +21,10 @@ def run(name: str, given: str, source: str) -> str:
     with contextlib.redirect_stdout(Printout()) as printed:
         verdict = _define(name, source, names) or check(names[name])
     message = verdict.message
-    if message.startswith("ModuleNotFoundError"):
-        message += "\nThis page has only NumPy. For other libraries, use the lesson's notebook."
+    if "ModuleNotFoundError" in message:
+        message += "\n" + say(
+            "This page has only NumPy. For other libraries, use the lesson's notebook."
+        )
     return json.dumps(
         {
             "passed": verdict.passed,
@@ -42,5 +45,7 @@ def _define(name: str, source: str, names: dict[str, Any]) -> Verdict | None:
     except (Exception, SystemExit) as error:
         return explain(error, _FILE)
     if getattr(names.get(name), "__name__", None) != name:
-        return Verdict(False, f"The check needs a function that starts with: def {name}(")
+        return Verdict(
+            False, say("The check needs a function that starts with: def {name}(", name=name)
+        )
     return None

@@ -17,15 +17,19 @@ from html import escape
 from dputil import _colors
 from dputil.labs import checks, lessons
 from dputil.labs.chart import Chart
+from dputil.labs.checks import Phrase, phrase
+from dputil.language import say
 
 #: How much of what a function prints is shown. A check may call it thousands of times.
 MAX_PRINTED = 1_000
 # Words of an error, and the slip that usually lies behind them.
 _SLIPS = {
-    r"for \^|bitwise_xor": "In Python, a power is written **, and not ^.",
-    r"scale < 0": "The scale is negative. It is the sensitivity divided by ε.",
-    r"truth value of an array": "An if, and, or, min or max needs one value, and got an array.",
-    r"[Pp]robabilities do not sum": "Divide the weights by their total.",
+    r"for \^|bitwise_xor": phrase("In Python, a power is written **, and not ^."),
+    r"scale < 0": phrase("The scale is negative. It is the sensitivity divided by ε."),
+    r"truth value of an array": phrase(
+        "An if, and, or, min or max needs one value, and got an array."
+    ),
+    r"[Pp]robabilities do not sum": phrase("Divide the weights by their total."),
 }
 
 
@@ -93,13 +97,20 @@ class Printout(io.StringIO):
         return len(text)
 
 
+def spoken(text: str) -> str:
+    """Return a phrase in the reader's language, with the phrases in its gaps. Other text stays."""
+    if not isinstance(text, Phrase):
+        return text
+    return say(text.pattern, **{name: spoken(value) for name, value in text.gaps.items()})
+
+
 @contextlib.contextmanager
 def trying(case: str) -> Iterator[None]:
     """Name the input on which the checks inside run, in case one fails."""
     try:
         yield
     except Exception as error:
-        error.add_note(f"Input: {case}")
+        error.add_note(phrase("Input: {case}", case=case))
         raise
 
 
@@ -127,29 +138,35 @@ def check(function: Callable) -> Verdict:
     """
     name, known = getattr(function, "__name__", ""), labs()
     if name not in known:
-        raise ValueError(f"no lab asks for a function named {name!r}: keep the name that it had")
+        raise ValueError(
+            say("no lab asks for a function named {name!r}: keep the name that it had", name=name)
+        )
     with contextlib.redirect_stdout(Printout()) as printed:
         try:
             verdict = known[name](function)
         except (Exception, SystemExit) as error:
             verdict = _failure(error, function)
-    return replace(verdict, printed=printed.getvalue())
+    return replace(verdict, message=spoken(verdict.message), printed=printed.getvalue())
 
 
 def _failure(error: BaseException, function: Callable) -> Verdict:
     code = inspect.unwrap(function).__code__
     raised = explain(error, code.co_filename)
     if ... in code.co_consts and (raised.line or not isinstance(error, Shown)):
-        return Verdict(False, "Not finished yet: fill in each blank (...), and run it again.")
-    tried = getattr(error, "__notes__", [])
+        return Verdict(False, say("Not finished yet: fill in each blank (...), and run it again."))
+    tried = [spoken(note) for note in getattr(error, "__notes__", [])]
     if isinstance(error, checks.Wrong):
-        seen = [f"Seen: {error.detail}."] if error.detail else []
-        message = "\n".join([checks.sentence(error.diagnosis), *tried, *seen])
-        return Verdict(False, message, getattr(error, "chart", None))
+        seen = [say("Seen: {detail}.", detail=spoken(error.detail))] if error.detail else []
+        diagnosis = spoken(error.diagnosis)
+        if diagnosis == error.diagnosis:  # A translation is a finished sentence already.
+            diagnosis = checks.sentence(diagnosis)
+        return Verdict(False, "\n".join([diagnosis, *tried, *seen]), getattr(error, "chart", None))
     message = raised.message
     if raised.line is None:
-        message = f"Compare your arguments and result with the starter's. {message}"
-    slips = [advice for words, advice in _SLIPS.items() if re.search(words, raised.message)]
+        message = say(
+            "Compare your arguments and result with the starter's. {error}", error=message
+        )
+    slips = [spoken(advice) for words, advice in _SLIPS.items() if re.search(words, raised.message)]
     return replace(raised, message="\n".join([message, *slips, *tried]))
 
 
@@ -161,5 +178,9 @@ def explain(error: BaseException, filename: str) -> Verdict:
         steps = traceback.walk_tb(error.__traceback__)
         lines = [number for frame, number in steps if frame.f_code.co_filename == filename]
         line, text = lines[-1] if lines else None, str(error)[:MAX_PRINTED]
-    where = f" on line {line}" if line else ""
-    return Verdict(False, f"{type(error).__name__}{where}: {text}", line=line)
+    kind = type(error).__name__
+    if not line:
+        return Verdict(False, f"{kind}: {text}")
+    return Verdict(
+        False, say("{kind} on line {line}: {text}", kind=kind, line=line, text=text), line=line
+    )

@@ -1,8 +1,10 @@
 """Each lab passes right answers and diagnoses wrong ones, and any code gets a clear reply."""
 
 import json
+import re
 import subprocess
 import sys
+from concurrent.futures import Future
 
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ from scipy import stats
 
 from dputil import labs
 from dputil.labs import checks, page, running
-from tests.labs.tried import ANSWERS
+from tests.labs.tried import ANSWERS, english_in
 
 RIGHT = "def private_count(scores, epsilon, rng):\n    {}\n    return {}"
 COUNT = "(scores < 60).sum() + rng.laplace(scale=1 / epsilon)"
@@ -20,6 +22,21 @@ COUNT = "(scores < 60).sum() + rng.laplace(scale=1 / epsilon)"
 
 def run(code, name="private_count"):
     return json.loads(page.run(name, "", code))
+
+
+def once(check):
+    """Return a check that runs only once, and then repeats its verdict or its error."""
+    outcome = Future()
+
+    def repeat(function):
+        if not outcome.done():
+            try:
+                outcome.set_result(check(function))
+            except Exception as error:
+                outcome.set_exception(error)
+        return outcome.result()
+
+    return repeat
 
 
 @pytest.mark.parametrize(
@@ -30,10 +47,17 @@ def run(code, name="private_count"):
         for place, answer in enumerate(answers)
     ],
 )
-def test_an_answer_gets_its_verdict(name, answer):
+def test_an_answer_gets_its_verdict(name, answer, monkeypatch):
+    check = running.labs()[name]
+    repeated = {name: once(check)}
+    monkeypatch.setattr(running, "labs", lambda: repeated)
     verdict = run(answer["code"], name)
     assert verdict["passed"] == ("says" not in answer), verdict["message"]
     assert answer.get("says", "").casefold() in verdict["message"].casefold()
+    if not check.__module__.endswith(("dropout", "test_items")):  # The electives stay in English.
+        monkeypatch.setenv("DPUTIL_LANGUAGE", "ja")
+        message = run(answer["code"], name)["message"]
+        assert re.search("[ぁ-ん]", message) and not english_in(message), message
 
 
 @pytest.mark.parametrize("name", running.labs())

@@ -9,8 +9,8 @@ from babel.messages.extract import extract_from_file
 import dputil
 from dputil.toys import page
 
-_MARKS = {"say": None, "words": None}
-# Other parts of the library have functions of the same names.
+_MARKS = {"say": None, "phrase": None}
+# The parts of the library that speak to a lesson's reader.
 _SOURCES = ("survey/toy.py", "labs/*.py", "labs/lessons/*.py", "notebook.py", "datasets/*.py")
 
 

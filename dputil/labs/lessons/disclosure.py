@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from dputil.labs import checks
+from dputil.labs.checks import phrase
 from dputil.labs.running import Verdict, trying
 
 _SMALLEST = 5
@@ -24,21 +25,26 @@ class _Portal:
         listed = list(names) if isinstance(names, Iterable) else [names]
         if not all(isinstance(name, str) and name in self._scores for name in listed):
             raise checks.Wrong(
-                'the portal takes one list of names, such as others[:4] + ["Ren"]',
-                f"it was given {names!r:.60}",
+                phrase('the portal takes one list of names, such as others[:4] + ["Ren"]'),
+                phrase("it was given {names!r:.60}", names=names),
             )
         group = frozenset(listed)
         if len(group) < _SMALLEST:
             raise checks.Wrong(
-                f"the portal refused: a group needs at least {_SMALLEST} different students",
-                f"a group of {len(group)}",
+                phrase(
+                    "the portal refused: a group needs at least {smallest} different students",
+                    smallest=_SMALLEST,
+                ),
+                phrase("a group of {size}", size=len(group)),
             )
         for earlier in self.answered:
             if self._strict and len(group ^ earlier) == 1:
                 raise checks.Wrong(
-                    "the portal refused: this group is an earlier one with one student added or "
-                    "removed. Try groups that overlap",
-                    f"groups of {len(earlier)} and {len(group)}",
+                    phrase(
+                        "the portal refused: this group is an earlier one with one student added "
+                        "or removed. Try groups that overlap"
+                    ),
+                    phrase("groups of {earlier} and {size}", earlier=len(earlier), size=len(group)),
                 )
         self.answered[group] = sum(self._scores[name] for name in group)
         return self.answered[group]
@@ -46,14 +52,16 @@ class _Portal:
 
 def _diagnose(guess: float, scores: dict[str, int], answered: dict[frozenset[str], int]) -> str:
     if not any("Ren" in group for group in answered):
-        return "no total held Ren's score: ask about a group with Ren in it"
+        return phrase("no total held Ren's score: ask about a group with Ren in it")
     if guess == -scores["Ren"]:
-        return "the sign is wrong: subtract the other way around"
+        return phrase("the sign is wrong: subtract the other way around")
     if guess in answered.values():
-        return "that is a whole group's total: combine totals so that the others cancel"
+        return phrase("that is a whole group's total: combine totals so that the others cancel")
     if guess in scores.values():
-        return "that is another student's score: Ren must be the one who doesn't cancel"
-    return "the other scores don't cancel: subtract each as often as you add it, and don't average"
+        return phrase("that is another student's score: Ren must be the one who doesn't cancel")
+    return phrase(
+        "the other scores don't cancel: subtract each as often as you add it, and don't average"
+    )
 
 
 def _beat(function: Callable, strict: bool) -> Verdict:
@@ -63,18 +71,28 @@ def _beat(function: Callable, strict: bool) -> Verdict:
         secret = rng.choice(np.arange(25, 101), size, replace=False).tolist()
         scores = dict(zip([*others, "Ren"], secret, strict=True))
         portal = _Portal(scores, strict)
-        with trying(f"a new secret gradebook of {size} students."):
+        with trying(phrase("a new secret gradebook of {size} students.", size=size)):
             guess = float(checks.numbers(function(portal, others), ()))
             if abs(guess - scores["Ren"]) > 1e-6:
                 raise checks.Wrong(
                     _diagnose(guess, scores, portal.answered),
-                    f"you said {guess:g}, and Ren scored {scores['Ren']}",
+                    phrase(
+                        "you said {guess:g}, and Ren scored {score}",
+                        guess=guess,
+                        score=scores["Ren"],
+                    ),
                 )
     return Verdict(
         True,
-        f"You found Ren's score in all {len(_SIZES)} secret gradebooks. In the last one it was "
-        f"{scores['Ren']}, and you needed only {len(portal.answered)} totals, none of them for "
-        f"fewer than {min(map(len, portal.answered), default=_SMALLEST)} students.",
+        phrase(
+            "You found Ren's score in all {books} secret gradebooks. In the last one it was "
+            "{score}, and you needed only {totals} totals, none of them for fewer than {smallest} "
+            "students.",
+            books=len(_SIZES),
+            score=scores["Ren"],
+            totals=len(portal.answered),
+            smallest=min(map(len, portal.answered), default=_SMALLEST),
+        ),
     )
 
 

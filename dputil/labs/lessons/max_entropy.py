@@ -8,7 +8,9 @@ from itertools import combinations
 import numpy as np
 
 from dputil.labs import checks
+from dputil.labs.checks import phrase
 from dputil.labs.running import Verdict, trying
+from dputil.language import say
 
 _ROUNDS = 20
 # Each pattern's number of users, and its share in the CALM report's Table 7.
@@ -35,7 +37,7 @@ def _step(
     have = fit.sum(axis=others, keepdims=True)
     ratio = wanted / np.where(have > 0, have, 1)
     if got.shape == ratio.shape and np.allclose(got, ratio):
-        raise checks.Wrong("these are the multipliers: multiply the cells of fit by them")
+        raise checks.Wrong(phrase("these are the multipliers: multiply the cells of fit by them"))
     checks.numbers(got, fit.shape)
     try:
         checks.close(got, fit * ratio)
@@ -48,26 +50,41 @@ def _diagnose(got: np.ndarray, fit: np.ndarray, wanted: np.ndarray, others: tupl
     have = fit.sum(axis=others, keepdims=True)
     with np.errstate(all="ignore"):
         mistakes = [
-            (fit, "the table has not changed: return it after multiplying"),
-            (fit * have / wanted, "the ratio is upside down: divide what we want by what we have"),
-            (fit * wanted, "the totals are too large: also divide by the totals that we have"),
-            (fit * wanted / fit.sum(), "have is the whole table's total: add along others only"),
+            (fit, phrase("the table has not changed: return it after multiplying")),
+            (
+                fit * have / wanted,
+                phrase("the ratio is upside down: divide what we want by what we have"),
+            ),
+            (
+                fit * wanted,
+                phrase("the totals are too large: also divide by the totals that we have"),
+            ),
+            (
+                fit * wanted / fit.sum(),
+                phrase("have is the whole table's total: add along others only"),
+            ),
         ]
         if fit.ndim == 2:
             across = fit.sum(axis=1 - others[0], keepdims=True)
             mistakes += [
-                (fit * wanted / have.T, "the totals divide the wrong cells: use keepdims=True"),
-                (fit * wanted / across, "have is the wrong marginal: add along the axes in others"),
+                (
+                    fit * wanted / have.T,
+                    phrase("the totals divide the wrong cells: use keepdims=True"),
+                ),
+                (
+                    fit * wanted / across,
+                    phrase("have is the wrong marginal: add along the axes in others"),
+                ),
             ]
     for result, diagnosis in mistakes:
         if np.allclose(got, result):
             return diagnosis
     if np.allclose(got.sum(axis=others, keepdims=True), wanted):
-        return (
-            "the totals are right, but earlier steps are lost: multiply the cells, "
-            "so that those in one total keep their proportions"
+        return phrase(
+            "the totals are right, but earlier steps are lost: multiply the cells, so that those "
+            "in one total keep their proportions"
         )
-    return "the new totals are not the wanted ones: is have the sum of fit along others?"
+    return phrase("the new totals are not the wanted ones: is have the sum of fit along others?")
 
 
 def check_fit_step(function: Callable) -> Verdict:
@@ -81,18 +98,25 @@ def check_fit_step(function: Callable) -> Verdict:
     joint = truth.reshape([2] * 5)
     fit = np.full(joint.shape, 1 / 32)
     for others in list(combinations(range(5), 3)) * _ROUNDS:
-        with trying(f"five attributes, in which some totals are 0, with others = {others}."):
+        with trying(
+            phrase(
+                "five attributes, in which some totals are 0, with others = {others}.",
+                others=others,
+            )
+        ):
             fit = _step(function, fit, joint.sum(axis=others, keepdims=True), others)
 
-    lines = ["cell    true  paper  yours"]
+    lines = [say("cell    true  paper  yours")]
     for cell, share in enumerate(fit.ravel()):
         if share > 1e-4:
             paper = _PRINTED.get(cell, (0, 0))[1]
             lines.append(f"{cell:05b}  {truth[cell]:.3f}  {paper:.3f}  {share:.3f}")
     error = abs(fit.ravel() - truth)[truth > 0].mean()
-    message = (
-        f"Right. From the ten pair tables, {_ROUNDS} rounds of your step give the shares below, "
+    message = phrase(
+        "Right. From the ten pair tables, {rounds} rounds of your step give the shares below, "
         "beside those of the CALM report's Table 7. Your MAE over the occupied cells is "
-        f"{error:.4f}, and the paper's is 0.0064."
+        "{error:.4f}, and the paper's is 0.0064.",
+        rounds=_ROUNDS,
+        error=error,
     )
     return Verdict(True, message, table="\n".join(lines))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dputil.labs import checks
+from dputil.labs.checks import phrase
 from dputil.labs.running import Verdict, trying
 
 # Invented losses, of which none equals a threshold.
@@ -19,40 +20,54 @@ def _expect(got: float, right: float, what: str, mistakes: dict[str, float], adv
     if not math.isclose(got, right, abs_tol=0.01):
         causes = (why for why, value in mistakes.items() if math.isclose(got, value, abs_tol=0.01))
         raise checks.Wrong(
-            f"wrong {what}: {next(causes, advice)}", f"{got:.3g}, where {right:.3g} is right"
+            phrase("wrong {what}: {cause}", what=what, cause=next(causes, advice)),
+            phrase("{got:.3g}, where {right:.3g} is right", got=got, right=right),
         )
 
 
 def _check_rate(got: float, accused: np.ndarray, group: np.ndarray, what: str, who: str) -> float:
     hits, right = np.sum(accused & group), float(accused[group].mean())
-    advice = f"take the share of the {who} whose loss is below the threshold"
+    advice = phrase("take the share of the {who} whose loss is below the threshold", who=who)
     mistakes = {
-        f"this is a count, so divide it by the number of {who}": hits,
-        f"divide by the number of {who}, and not by that of all the students": hits / len(group),
-        f"divide by the number of {who}, and not by that of the accused": hits / accused.sum(),
-        f"this is the share of the {who} who are not accused, but a low loss accuses": 1 - right,
-        f"this is the other group's rate, and you need that of the {who}": accused[~group].mean(),
-        "return a share from 0 to 1, and not a percentage": 100 * right,
+        phrase("this is a count, so divide it by the number of {who}", who=who): hits,
+        phrase("divide by the number of {who}, and not by that of all the students", who=who): hits
+        / len(group),
+        phrase("divide by the number of {who}, and not by that of the accused", who=who): hits
+        / accused.sum(),
+        phrase(
+            "this is the share of the {who} who are not accused, but a low loss accuses", who=who
+        ): 1 - right,
+        phrase("this is the other group's rate, and you need that of the {who}", who=who): accused[
+            ~group
+        ].mean(),
+        phrase("return a share from 0 to 1, and not a percentage"): 100 * right,
     }
     _expect(got, right, what, mistakes, advice)
     return right
 
 
 def _check_at(function: Callable, threshold: float) -> np.ndarray:
-    with trying(f"200 members and 300 non-members, with a threshold of {threshold:g}."):
+    with trying(
+        phrase(
+            "200 members and 300 non-members, with a threshold of {threshold:g}.",
+            threshold=threshold,
+        )
+    ):
         got = checks.numbers(function(_LOSSES.copy(), _IS_MEMBER.copy(), threshold), (3,))
         accused = threshold > _LOSSES
-        tpr = _check_rate(got[0], accused, _IS_MEMBER, "TPR", "members")
-        fpr = _check_rate(got[1], accused, ~_IS_MEMBER, "FPR", "non-members")
+        tpr = _check_rate(got[0], accused, _IS_MEMBER, "TPR", phrase("members"))
+        fpr = _check_rate(got[1], accused, ~_IS_MEMBER, "FPR", phrase("non-members"))
         first, second = tpr / fpr, (1 - fpr) / (1 - tpr)
         ratio = max(first, second)
         mistakes = {
-            "this is the ratio, and ε is its logarithm": ratio,
-            "use the natural logarithm, np.log": math.log10(ratio),
-            "the second line, (1 − FPR)/(1 − TPR), gives more here": math.log(first),
-            "both lines must hold, so take the larger of their two ratios": math.log(second),
+            phrase("this is the ratio, and ε is its logarithm"): ratio,
+            phrase("use the natural logarithm, np.log"): math.log10(ratio),
+            phrase("the second line, (1 − FPR)/(1 − TPR), gives more here"): math.log(first),
+            phrase("both lines must hold, so take the larger of their two ratios"): math.log(
+                second
+            ),
         }
-        advice = "take the logarithm of the larger of TPR/FPR and (1 − FPR)/(1 − TPR)"
+        advice = phrase("take the logarithm of the larger of TPR/FPR and (1 − FPR)/(1 − TPR)")
         _expect(got[2], math.log(ratio), "ε", mistakes, advice)
     return got
 
@@ -61,13 +76,21 @@ def check_score_attack(function: Callable) -> Verdict:
     """The TPR, the FPR, and the least ε that allows them at δ = 0."""
     strict, loose = (_check_at(function, threshold) for threshold in (0.1, 0.7))
     found = [
-        f"a TPR of {tpr:.0%} at an FPR of {fpr:.0%}, which suggests ε ≥ "
-        f"{math.floor(10 * epsilon) / 10}"
+        phrase(
+            "a TPR of {tpr:.0%} at an FPR of {fpr:.0%}, which suggests ε ≥ {epsilon}",
+            tpr=tpr,
+            fpr=fpr,
+            epsilon=math.floor(10 * epsilon) / 10,
+        )
         for tpr, fpr, epsilon in (strict, loose)
     ]
     return Verdict(
         True,
-        f"All three are right. With a strict threshold you found {found[0]}. With a loose one you "
-        f"found {found[1]}: those accusations mean little, but a student who is not accused is "
-        "almost surely not a member. An audit would also allow for luck.",
+        phrase(
+            "All three are right. With a strict threshold you found {strict}. With a loose one "
+            "you found {loose}: those accusations mean little, but a student who is not accused "
+            "is almost surely not a member. An audit would also allow for luck.",
+            strict=found[0],
+            loose=found[1],
+        ),
     )

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dputil.labs import checks
+from dputil.labs.checks import phrase
 from dputil.labs.running import Verdict, trying
 
 _Model = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -17,9 +18,11 @@ def _guess(function: Callable, scores: np.ndarray, model: _Model) -> float:
     result = checks.returned(function(scores.copy(), *(part.copy() for part in model)))
     if np.size(result) != 1 or np.ravel(result)[0] not in range(len(model[0])):
         raise checks.Wrong(
-            "not a row's number: find one product for each row, and return where the largest is. "
-            "np.argmax gives the place, and np.max the product itself",
-            f"the result is {result}",
+            phrase(
+                "not a row's number: find one product for each row, and return where the largest "
+                "is. np.argmax gives the place, and np.max the product itself"
+            ),
+            phrase("the result is {result}", result=result),
         )
     return float(np.ravel(result)[0])
 
@@ -30,14 +33,16 @@ def _products(scores: np.ndarray, model: _Model) -> dict[str, np.ndarray]:
     density = np.exp(-(((scores - means) / sds) ** 2) / 2) / sds
     right = counts * density.prod(axis=1)
     mistakes = {
-        "the counts are left out: a large group is more likely": right / counts,
-        "the densities are added: multiply them": counts * density.sum(axis=1),
-        "the count is used once for each feature: use it once": right * counts ** (len(scores) - 1),
-        "only one feature is used: multiply all of a row's densities": counts * density[:, 0],
-        "the smallest product wins: take the largest": -right,
+        phrase("the counts are left out: a large group is more likely"): right / counts,
+        phrase("the densities are added: multiply them"): counts * density.sum(axis=1),
+        phrase("the count is used once for each feature: use it once"): right
+        * counts ** (len(scores) - 1),
+        phrase("only one feature is used: multiply all of a row's densities"): counts
+        * density[:, 0],
+        phrase("the smallest product wins: take the largest"): -right,
     }
     if len(counts) == len(scores):
-        wrong_axis = "the product runs down the columns: a group is a row, so use axis=1"
+        wrong_axis = phrase("the product runs down the columns: a group is a row, so use axis=1")
         mistakes[wrong_axis] = counts * density.prod(axis=0)
     return {"": right, **mistakes}
 
@@ -49,8 +54,13 @@ def _compare(function: Callable, groups: int, features: int, rng: np.random.Gene
         counts = rng.choice(np.arange(2.0, 60), groups, replace=False)
         model = counts, rng.uniform(40, 70, shape).round(), rng.uniform(8, 20, shape).round()
         scores = rng.uniform(30, 80, features).round()
-        words = "scores {}, counts {}, means {}, sds {}.".format(
-            *(part.astype(int).tolist() for part in (scores, *model))
+        lists = [part.astype(int).tolist() for part in (scores, *model)]
+        words = phrase(
+            "scores {scores}, counts {counts}, means {means}, sds {sds}.",
+            scores=lists[0],
+            counts=lists[1],
+            means=lists[2],
+            sds=lists[3],
         )
         with trying(words):
             guesses.append(_guess(function, scores, model))
@@ -58,12 +68,17 @@ def _compare(function: Callable, groups: int, features: int, rng: np.random.Gene
     expected = {name: [found[name].argmax() for _, found in cases] for name in cases[0][1]}
     diagnosis = next(
         (name for name in expected if expected[name] == guesses),
-        "wrong guess: multiply each row's densities together, and then by the row's count",
+        phrase("wrong guess: multiply each row's densities together, and then by the row's count"),
     )
     for (words, _), guess, right in zip(cases, guesses, expected[""], strict=True):
         if guess != right:
             with trying(words):
-                raise checks.Wrong(diagnosis, f"you guess row {guess:g}, and row {right} wins")
+                raise checks.Wrong(
+                    diagnosis,
+                    phrase(
+                        "you guess row {guess:g}, and row {right} wins", guess=guess, right=right
+                    ),
+                )
 
 
 def _train(groups: np.ndarray, noise: Callable[[np.ndarray], np.ndarray]) -> _Model:
@@ -86,7 +101,7 @@ def check_bayes_guess(function: Callable) -> Verdict:
     training, held_out = np.clip(rng.normal(centers, 12, (2, 2, _CLASS // 2, 2)), 0, 100)
 
     def accuracy(model: _Model) -> float:
-        with trying("a model of invented students."):
+        with trying(phrase("a model of invented students.")):
             guesses = [[_guess(function, row, model) for row in group] for group in held_out]
         return float(np.mean(np.equal(guesses, [[0], [1]])))
 
@@ -96,8 +111,15 @@ def check_bayes_guess(function: Callable) -> Verdict:
     ]
     return Verdict(
         True,
-        f"Every guess is right. We then trained on {_CLASS} invented students, and tried your "
-        f"function on {_CLASS} held-out ones, with a baseline of 0.50. Its accuracy is {exact:.2f} "
-        f"with the exact statistics, and from {min(noisy):.2f} to {max(noisy):.2f} with {_MODELS} "
-        "noisy models at ε = 1.",
+        phrase(
+            "Every guess is right. We then trained on {size} invented students, and tried your "
+            "function on {size} held-out ones, with a baseline of 0.50. Its accuracy is "
+            "{exact:.2f} with the exact statistics, and from {low:.2f} to {high:.2f} with "
+            "{models} noisy models at ε = 1.",
+            size=_CLASS,
+            exact=exact,
+            low=min(noisy),
+            high=max(noisy),
+            models=_MODELS,
+        ),
     )

@@ -10,26 +10,27 @@ import numpy as np
 
 from dputil.labs import checks
 from dputil.labs.attack import Pair, attack
+from dputil.labs.checks import phrase
 from dputil.labs.running import Shown, Verdict, trying
 
 _RUNS = 600
-_EMPTY = "an empty leaf shows that it is empty: it must draw a label like any other"
+_EMPTY = phrase("an empty leaf shows that it is empty: it must draw a label like any other")
 _PAIRS = [
     Pair(
-        "a leaf with one student who stays, and a second who may join her",
-        ("one stays", "two stay"),
+        phrase("a leaf with one student who stays, and a second who may join her"),
+        (phrase("one stays"), phrase("two stay")),
         (np.array([1, 0]), np.array([2, 0])),
     ),
     Pair(
-        "an empty leaf, and a student who quits and may join it",
-        ("the leaf is empty", "one quits"),
+        phrase("an empty leaf, and a student who quits and may join it"),
+        (phrase("the leaf is empty"), phrase("one quits")),
         (np.array([0, 0]), np.array([0, 1])),
     ),
 ]
 
 
 def _quits(function: Callable, counts: list[int], epsilon: float, runs: int = _RUNS) -> np.ndarray:
-    with trying(f"the counts {counts}, at ε = {epsilon:g}."):
+    with trying(phrase("the counts {counts}, at ε = {epsilon:g}.", counts=counts, epsilon=epsilon)):
         return checks.draws(function, np.array(counts), epsilon, runs=runs) == 1
 
 
@@ -37,32 +38,35 @@ def _cause(function: Callable) -> str:
     """Say why a leaf that is known to leak does so."""
     one, three = (_quits(function, [lead, 0], 1.0, 2_000).mean() for lead in (1, 3))
     if one in (0, 1):
-        return (
+        return phrase(
             "the label is certain, so one student can decide it: draw it with rng, and give the "
             "less common label a chance too"
         )
     if np.ptp(_quits(function, [0, 0], 1.0).astype(int)) == 0:
         return _EMPTY
     if one > 0.16 and three < 0.003:
-        return (
+        return phrase(
             "the noise shrinks too fast as the lead grows: each student may divide the other "
             "label's chance by at most exp(ε)"
         )
     if abs(_quits(function, [3, 0], 0.1, 2_000).mean() - three) < 0.05:
-        return "the chances ignore ε: a smaller ε must bring them closer to a fair coin"
-    return "too little noise: one student may multiply a label's weight by at most exp(ε)"
+        return phrase("the chances ignore ε: a smaller ε must bring them closer to a fair coin")
+    return phrase("too little noise: one student may multiply a label's weight by at most exp(ε)")
 
 
 def check_private_leaf(function: Callable) -> Verdict:
     """A label, 0 or 1, for a leaf's two counts. Any sound rule that follows a large lead passes."""
     for counts in ([2, 1], [0, 0]):
-        with trying(f"the counts {counts}, at ε = 1."):
+        with trying(phrase("the counts {counts}, at ε = 1.", counts=counts)):
             label = function(np.array(counts), 1.0, checks.rng)
             if any(counts):
                 checks.returned(label)
             if np.size(label) != 1 or np.ravel(label)[0] not in (0, 1):
-                diagnosis = "not a label: draw one, and return 0 for stay or 1 for quit"
-                raise checks.Wrong(diagnosis if any(counts) else _EMPTY, f"the result is {label}")
+                diagnosis = phrase("not a label: draw one, and return 0 for stay or 1 for quit")
+                raise checks.Wrong(
+                    diagnosis if any(counts) else _EMPTY,
+                    phrase("the result is {result}", result=label),
+                )
     try:
         verdict = attack(function, _PAIRS, lambda outputs, epsilon: None)
     except Shown as leak:
@@ -77,14 +81,30 @@ def check_private_leaf(function: Callable) -> Verdict:
     for lead, epsilon in [(2, 1.0), (6, 0.3)]:
         lost, least = losers(lead, epsilon, _RUNS), math.exp(-epsilon * lead) / 2
         if checks.rejects(lost.sum(), lost.size, least, 1.0):
-            with trying(f"leaves of {lead} students who agree, at ε = {epsilon:g}."):
-                seen = f"the other label won {lost.mean():.1%} of draws, and ε needs {least:.1%}"
+            with trying(
+                phrase(
+                    "leaves of {lead} students who agree, at ε = {epsilon:g}.",
+                    lead=lead,
+                    epsilon=epsilon,
+                )
+            ):
+                seen = phrase(
+                    "the other label won {share:.1%} of draws, and ε needs {least:.1%}",
+                    share=lost.mean(),
+                    least=least,
+                )
                 raise checks.Wrong(_cause(function), seen)
     if (wrong := losers(30, 1.0, 100).mean()) > 0.05:
-        with trying("leaves of 30 students who agree, at ε = 1."):
+        with trying(phrase("leaves of 30 students who agree, at ε = 1.")):
             raise checks.Wrong(
-                "the label doesn't follow the counts: a large lead should almost always win",
-                f"the other label won {wrong:.0%} of draws",
+                phrase(
+                    "the label doesn't follow the counts: a large lead should almost always win"
+                ),
+                phrase("the other label won {wrong:.0%} of draws", wrong=wrong),
             )
-    cost = f" With a lead of 2, your leaf gave the other label {losers(2, 1.0, 250).mean():.0%}"
-    return replace(verdict, message=f"{verdict.message}{cost} of the time.")
+    message = phrase(
+        "{finding} With a lead of 2, your leaf gave the other label {share:.0%} of the time.",
+        finding=verdict.message,
+        share=losers(2, 1.0, 250).mean(),
+    )
+    return replace(verdict, message=message)
