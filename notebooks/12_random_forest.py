@@ -356,7 +356,7 @@ with claims():
 #
 # Shimizu's experiment uses the published code of Fletcher and Islam's forest, *Smooth Random
 # Trees*. That code takes our first two ideas, but labels its leaves by another rule, which we call
-# the *smooth rule*.
+# the *smooth rule*. Ours, from step 3, is the *exponential rule*.
 #
 # Its idea sounds reasonable: when one label is far ahead, no single student can change the winner,
 # so less noise should be enough. The leading label gets the utility $u = 1$ and the other gets 0,
