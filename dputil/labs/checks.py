@@ -123,7 +123,8 @@ class Unusable(Wrong):
 
 def sentence(diagnosis: str) -> str:
     """Return a diagnosis as it is shown."""
-    return diagnosis[0].upper() + diagnosis[1:] + ("" if diagnosis.endswith((".", "?")) else ".")
+    first = diagnosis[0].upper() if diagnosis[0].isascii() else diagnosis[0]  # ε has no capital.
+    return first + diagnosis[1:] + ("" if diagnosis.endswith((".", "?")) else ".")
 
 
 def part(title: str, points: float) -> Callable[[Callable], Callable]:

@@ -78,3 +78,8 @@ def test_the_benchmark_counts_too_much_partial_credit_as_a_mistake():
     assert rates.measure("hw4_survey", probe, 3).bound < 0.01
     probe.most, probe.scheme.question["parts"][0]["points"] = 1.5, 2
     assert rates._grade(probe)[0]
+
+
+def test_a_diagnosis_opens_with_a_capital_unless_it_opens_with_a_symbol():
+    assert checks.sentence("too little noise") == "Too little noise."
+    assert checks.sentence("ε is missing") == "ε is missing."
