@@ -593,7 +593,7 @@ def test_synthetic_example(synthesize):
 # %% tags=["hidden"]
 def real_table():
     frame = checks.data()
-    return pd.crosstab(frame["g3"] >= 12, frame["guardian"]).to_numpy(dtype=float)
+    return pd.crosstab(frame["g3"] >= 12, frame["guardian"]).to_numpy(dtype=float, copy=True)
 
 
 @checks.part("drawing in proportion", 1.5)

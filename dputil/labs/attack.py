@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dputil.labs import checks
+from dputil.labs import checks, diagnoses
 from dputil.labs.chart import Chart, two_worlds
-from dputil.labs.checks import phrase
+from dputil.labs.diagnoses import phrase
 from dputil.labs.running import Shown, Verdict, spoken, trying
 
 _RUNS, _SCOUTS = 3_000, 200
@@ -63,7 +63,9 @@ class Near:
     def diagnose(self, outputs: np.ndarray, epsilon: float) -> checks.Wrong:
         """Say how outputs that have failed a check differ from the Laplace mechanism's."""
         seen = phrase("the average error is {error:.3g}", error=abs(outputs - self.truth).mean())
-        return checks.diagnose(outputs, self.truth, self.sensitivity / epsilon, seen, (0, math.inf))
+        return diagnoses.diagnose(
+            outputs, self.truth, self.sensitivity / epsilon, seen, (0, math.inf)
+        )
 
 
 @dataclass(frozen=True)
@@ -132,8 +134,8 @@ def sharpen(
 ) -> checks.Wrong:
     """Return a lesson's own diagnosis, unless the Laplace noise shows a more particular slip."""
     rows = results.reshape(len(results), -1)
-    found = checks.diagnose(rows, np.ravel(center), scale, wrong.detail, (0, math.inf))
-    return wrong if found.diagnosis in checks.GENERAL else found
+    found = diagnoses.diagnose(rows, np.ravel(center), scale, wrong.detail, (0, math.inf))
+    return wrong if found.diagnosis in diagnoses.GENERAL else found
 
 
 def _leak(near: Near, outputs: np.ndarray, epsilon: float) -> str:

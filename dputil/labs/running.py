@@ -8,29 +8,19 @@ import importlib
 import inspect
 import io
 import pkgutil
-import re
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from html import escape
 
 from dputil import _colors
-from dputil.labs import checks, lessons
+from dputil.labs import checks, diagnoses, lessons
 from dputil.labs.chart import Chart
-from dputil.labs.checks import Phrase, phrase
+from dputil.labs.diagnoses import Phrase, phrase
 from dputil.language import say
 
 #: How much of what a function prints is shown. A check may call it thousands of times.
 MAX_PRINTED = 1_000
-# Words of an error, and the slip that usually lies behind them.
-_SLIPS = {
-    r"for \^|bitwise_xor": phrase("In Python, a power is written **, and not ^."),
-    r"scale < 0": phrase("The scale is negative. It is the sensitivity divided by ε."),
-    r"truth value of an array": phrase(
-        "An if, and, or, min or max needs one value, and got an array."
-    ),
-    r"[Pp]robabilities do not sum": phrase("Divide the weights by their total."),
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -159,14 +149,14 @@ def _failure(error: BaseException, function: Callable) -> Verdict:
         seen = [say("Seen: {detail}.", detail=spoken(error.detail))] if error.detail else []
         diagnosis = spoken(error.diagnosis)
         if diagnosis == error.diagnosis:  # A translation is a finished sentence already.
-            diagnosis = checks.sentence(diagnosis)
+            diagnosis = diagnoses.sentence(diagnosis)
         return Verdict(False, "\n".join([diagnosis, *tried, *seen]), getattr(error, "chart", None))
     message = raised.message
     if raised.line is None:
         message = say(
             "Compare your arguments and result with the starter's. {error}", error=message
         )
-    slips = [spoken(advice) for words, advice in _SLIPS.items() if re.search(words, raised.message)]
+    slips = map(spoken, diagnoses.behind(raised.message))
     return replace(raised, message="\n".join([message, *slips, *tried]))
 
 

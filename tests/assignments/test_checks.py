@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.grading import rates
-from tools.assignments import checks, probes, source
+from tools.assignments import checks, diagnoses, probes, source
 
 
 @given(st.integers(1, 3000), st.floats(0, 1), st.floats(0, 0.05))
@@ -81,5 +81,5 @@ def test_the_benchmark_counts_too_much_partial_credit_as_a_mistake():
 
 
 def test_a_diagnosis_opens_with_a_capital_unless_it_opens_with_a_symbol():
-    assert checks.sentence("too little noise") == "Too little noise."
-    assert checks.sentence("ε is missing") == "ε is missing."
+    assert diagnoses.sentence("too little noise") == "Too little noise."
+    assert diagnoses.sentence("ε is missing") == "ε is missing."

@@ -117,3 +117,8 @@ def test_a_diagnosis_agrees_with_the_figures_beside_it(check, shift, factor):
         assert diagnosis.startswith("too little" if factor < 1 else "too much")
         scale = float(detail.split("about ")[1].split(",")[0])
         assert scale == pytest.approx(3 * factor, rel=0.15)
+
+
+def test_a_caret_for_a_power_is_named():
+    probe = answer("hw2_first_release", "q2", "1 / epsilon", "epsilon ^ -1")
+    assert "a power is written **" in probe.scheme.public_failure(probe.answers()).diagnosis

@@ -10,7 +10,7 @@ import re
 import pytest
 
 from dputil import language
-from dputil.labs import checks, page, running
+from dputil.labs import diagnoses, page, running
 from tests.labs.tried import ANSWERS, english_in
 from tools.assignments.verdicts import Checks
 
@@ -62,7 +62,7 @@ def test_the_page_explains_in_japanese(body, says):
 
 def test_a_readers_own_text_is_neither_translated_nor_filled_in():
     for text in ("yes", "{result}"):
-        seen = running.spoken(checks.phrase("the result is {result}", result=text))
+        seen = running.spoken(diagnoses.phrase("the result is {result}", result=text))
         assert seen == f"返された値は {text} です。"
 
 

@@ -1,5 +1,5 @@
 """Build the assignments from their sources, and grade submissions. See book/grading.md."""
 
-from dputil.labs import checks
+from dputil.labs import checks, diagnoses
 
-__all__ = ["checks"]
+__all__ = ["checks", "diagnoses"]

@@ -18,7 +18,7 @@ from nbformat.v4 import new_notebook
 from otter.plugins import AbstractOtterPlugin
 from otter.run.run_autograder.utils import OtterRuntimeError
 
-from . import checks
+from . import checks, diagnoses
 from .limits import Clock
 from .marking import Marks, mark_all
 from .replay import apart, cells_of
@@ -72,7 +72,7 @@ def _marks() -> dict[str, Marks]:
     with _library(), apart():
         _sources()  # The checks get their data before the submission can change anything.
         marks, _ = mark_all(_read("questions.json"), cells_of(handed_in), clock)
-    (HERE / _NOTES).write_text("\n".join(map(checks.sentence, clock.notes)), encoding="utf-8")
+    (HERE / _NOTES).write_text("\n".join(map(diagnoses.sentence, clock.notes)), encoding="utf-8")
     return marks
 
 

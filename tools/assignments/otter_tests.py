@@ -7,12 +7,13 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
-from tools.assignments import checks
+from tools.assignments import checks, diagnoses
 from tools.assignments.source import Assignment, Question, tag
 
 # These modules are copied, so they import each other relatively and nothing else of the book's.
+_SHARED = [Path(checks.__file__), Path(diagnoses.__file__)]
 FOR_STUDENTS, FOR_GRADERS = (
-    [Path(checks.__file__), *(Path(__file__).with_name(f"{name}.py") for name in names)]
+    [*_SHARED, *(Path(__file__).with_name(f"{name}.py") for name in names)]
     for names in (["verdicts", "practice"], ["verdicts", "marking", "replay", "limits"])
 )
 

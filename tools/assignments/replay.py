@@ -21,7 +21,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest import mock
 
-import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 
 from .limits import CELL, Clock, TooLong, let_through
@@ -37,6 +36,8 @@ def cells_of(path: Path) -> list[str]:
     text = path.read_text(encoding="utf-8-sig")
     if path.suffix != ".ipynb":
         return [text]
+    import nbformat  # A student's kernel, which runs this file for grader.mark(), may lack it.
+
     return [c.source for c in nbformat.reads(text, as_version=4).cells if c.cell_type == "code"]
 
 

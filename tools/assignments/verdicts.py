@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import checks
+from . import checks, diagnoses
 
 Names = dict[str, Any]
 
@@ -28,7 +28,7 @@ class Failure:
     unusable: bool = False
 
     def message(self, *, detailed: bool = False) -> str:
-        lines = [checks.sentence(self.diagnosis)]
+        lines = [diagnoses.sentence(self.diagnosis)]
         if self.tried:
             lines.append(f"  Input: {self.tried}")
         if detailed and self.detail:
@@ -95,7 +95,8 @@ class Checks:
                 )
         kind, detail = builtin_name(error), "".join(traceback.format_exception_only(error)).strip()
         if any(frame.f_globals is answers for frame in frames):
-            return f"an error: the function raised {kind}", detail, True
+            said = [f"an error: the function raised {kind}", *diagnoses.behind(detail)[:1]]
+            return ". ".join(said), detail, True
         return "wrong type of result: compare it with the function's docstring", detail, True
 
 

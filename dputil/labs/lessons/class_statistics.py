@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dputil.labs.attack import NO_CLIP, SCALE_FROM_DATA, Near, Pair, attack
-from dputil.labs.checks import phrase
+from dputil.labs.diagnoses import phrase
 from dputil.labs.running import Verdict
 
 

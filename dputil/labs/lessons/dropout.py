@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dputil.labs import checks
+from dputil.labs import checks, diagnoses
 from dputil.labs.attack import IGNORES_EPSILON, sharpen
 from dputil.labs.running import Verdict, trying
 
@@ -88,7 +88,7 @@ def check_leavers_so_far(function: Callable) -> Verdict:
                 "a week with no leavers needs noise too, or it shows that it has none"
             )
         if (empty[:, -1] > 1e-9).all():
-            raise checks.Wrong(checks.FOLDED)
+            raise checks.Wrong(diagnoses.FOLDED)
         if (empty[:, -1] > -1e-6).all():
             raise checks.Wrong(
                 "clamping is private, but it adds leavers to quiet weeks: keep the negative counts"

@@ -10,7 +10,7 @@ import numpy as np
 
 from dputil.labs import checks
 from dputil.labs.attack import IGNORES_EPSILON, sharpen
-from dputil.labs.checks import phrase
+from dputil.labs.diagnoses import phrase
 from dputil.labs.running import Verdict, trying
 
 _GRADES = np.array(list("ABCDEF"))

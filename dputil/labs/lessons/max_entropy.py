@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from dputil.labs import checks
-from dputil.labs.checks import phrase
+from dputil.labs.diagnoses import phrase
 from dputil.labs.running import Verdict, trying
 from dputil.language import say
 

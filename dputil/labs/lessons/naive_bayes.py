@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dputil.labs import checks
-from dputil.labs.checks import phrase
+from dputil.labs.diagnoses import phrase
 from dputil.labs.running import Verdict, trying
 
 _Model = tuple[np.ndarray, np.ndarray, np.ndarray]

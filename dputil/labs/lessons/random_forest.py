@@ -10,7 +10,7 @@ import numpy as np
 
 from dputil.labs import checks
 from dputil.labs.attack import Pair, attack
-from dputil.labs.checks import phrase
+from dputil.labs.diagnoses import phrase
 from dputil.labs.running import Shown, Verdict, trying
 
 _RUNS = 600

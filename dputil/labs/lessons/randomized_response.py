@@ -8,7 +8,7 @@ import numpy as np
 
 from dputil.labs import checks
 from dputil.labs.attack import IGNORES_EPSILON, Pair, attack
-from dputil.labs.checks import phrase
+from dputil.labs.diagnoses import phrase
 from dputil.labs.running import Shown, Verdict, trying
 
 _TOO_LITTLE = phrase("too little noise: the truth may be at most exp(ε) times as likely as the lie")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dputil.labs import checks
-from dputil.labs.checks import phrase
+from dputil.labs.diagnoses import phrase
 from dputil.labs.running import Verdict, trying
 
 _WITHDRAWAL, _QUIZ = (np.isin(np.arange(16), ones).astype(int) for ones in ([3, 11], [5, 12]))

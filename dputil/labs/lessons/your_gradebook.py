@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dputil.labs import checks
+from dputil.labs import checks, diagnoses
 from dputil.labs.attack import IGNORES_EPSILON, NO_CLIP
-from dputil.labs.checks import phrase
+from dputil.labs.diagnoses import phrase
 from dputil.labs.running import Verdict, trying
 
 _CELLS = ("failed", "passed", "earned", "missed")
@@ -58,7 +58,7 @@ def _check_noise(reports: np.ndarray, scores: np.ndarray, epsilon: float, cause:
             checks.laplace(results, exact, 2 / epsilon, (0, math.inf), whole=True)
         except checks.Wrong as wrong:
             middle = np.median(results)
-            cause = "" if wrong.diagnosis == checks.FOLDED else cause
+            cause = "" if wrong.diagnosis == diagnoses.FOLDED else cause
             raise checks.Wrong(
                 cause or _FOR_HALF.get(wrong.diagnosis, wrong.diagnosis),
                 phrase(
