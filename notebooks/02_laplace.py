@@ -383,7 +383,8 @@ with claims():
 # 30, but less than 1% of 1,000 students. Everyone gets the same protection, and large groups get it
 # almost for free.
 #
-# A small class can get a smaller margin only by raising ε. An attacker who knows every other result
+# A small class can get a smaller margin only by raising ε. Return to Hana's class, with its 10 or
+# 11 failures. An attacker who knows every other result
 # does best to guess "she failed" whenever the release is above 10.5. Take his place in figure 2.4,
 # and look for an ε that gives a margin of one student and also keeps your guesses near 50% right.
 

@@ -315,8 +315,8 @@ with claims():
 # the total that we paid for.
 #
 # Each loss is about +0.025 or −0.025, almost like a coin toss. The variances of independent draws add,
-# so the total has a standard deviation of only $\sqrt{36} \times 0.025 = 0.15$. **The worst case grows
-# like $k$, but the usual case grows like $\sqrt{k}$.** To gain from that, we need a promise that can
+# so the total has a standard deviation of only $\sqrt{36} \times 0.025 = 0.15$. **The worst case grows like the number of
+# releases, $k$, but the usual case grows like $\sqrt{k}$.** To gain from that, we need a promise that can
 # leave out extremely rare events.
 #
 # > **Definition: delta.** A tiny amount, δ (small delta, not the sensitivity Δ), by which a

@@ -411,7 +411,7 @@ print(f"Margin: {margin(3.0, 30, s=4, hi=15, epsilon=1, rng=rng):.1f}")
 # > true value. A 95% interval should have a coverage of 95%.
 #
 # We can measure coverage by treating the 649 students as the population. Each study draws a sample
-# from them, releases its mean at ε = 1, and puts both kinds of interval around that release. The
+# from them, with replacement, releases its mean at ε = 1, and puts both kinds of interval around that release. The
 # true value is the population's clipped mean.
 
 # %% tags=["hide-input"] mystnb={"image": {"alt": "Intervals from forty studies of 30 students. Many of the short usual intervals miss the population's mean. Nearly all of the longer noise-aware intervals contain it."}}

@@ -106,7 +106,7 @@ plt.show()
 #
 # > **Definition: local model.** Each student adds noise to her own answer, on her own device, and
 # > sends only the result, called her **report**. The *server*, the computer that collects the
-# > reports, never sees a true answer.
+# > reports, sees only those, and no report proves what the true answer was.
 #
 # A thief who steals this database finds only reports, and so does a curious administrator. But how
 # do you add noise to the word "yes"?

@@ -382,7 +382,7 @@ with claims():
     assert round(table_7["paper"].sum(), 3) == 0.977
 
 # %% [markdown]
-# Our error is near the paper's, and no cell is off by a whole user. The printed shares differ a
+# Our error is near the report's, and no cell is off by a whole user. The printed shares differ a
 # little from ours because they don't quite obey the rules: they add up to only 0.977. The CALM
 # report ends with open questions, and we can answer three of them here.
 #

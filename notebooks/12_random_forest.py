@@ -562,8 +562,7 @@ with claims():
 # **Figure 12.5.** The vertical axis is logarithmic. Our rule's loss stays below the promised ε = 1.
 # The smooth rule's goes above it with the second student, and then grows without limit.
 #
-# **The smooth rule is not ε-differentially private.** Suppose that an attacker knows of two
-# students in a leaf, and wonders whether a third one who stays was there. If the leaf says "quit",
+# **The smooth rule is not ε-differentially private.** Suppose that an attacker knows of two students who stay in a leaf, and wonders whether a third one who stays was there. If the leaf says "quit",
 # that is over 500 times as likely without her as with her.
 #
 # The flaw is that the *amount* of noise depends sharply on the exact counts. A student who can't

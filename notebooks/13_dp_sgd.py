@@ -88,8 +88,7 @@ pd.DataFrame(X, names, ["logins", "homework"]).assign(passed=y)
 # %% [markdown]
 # Our model, a **logistic regression**, has one **weight** for each feature. We call the list of
 # weights $\theta$ (theta). The model multiplies each feature by its weight and adds the results,
-# which is written $\theta \cdot x$. The **sigmoid** function then turns that sum into a probability
-# of passing:
+# which is written $\theta \cdot x$. The **sigmoid** function then turns that sum into a probability of passing, $\hat y$:
 #
 # $$\hat y = \frac{1}{1 + e^{-\theta \cdot x}} .$$
 #
@@ -159,7 +158,7 @@ with claims():
 # ## One private step
 #
 # The privacy unit is one student, with one row, and neighbors add or remove a student. The list of
-# features and all the settings are public. That includes $n$, which is why we divided by 5 even
+# features and all the settings are public. That includes the divisor $n$, which is why we divided by 5 even
 # without Mei. It must be a planned size, such as the number of places on the course, and not a count
 # of the rows.
 #

@@ -337,7 +337,7 @@ with claims():
 #
 # <details><summary>Answer</summary>
 #
-# **(c)** is right. No ε pays for that choice, and it removes much of the noise. Decide from a preview on invented students, and post the first draw.
+# **(c)** is right. Her ε of 1 doesn't cover that choice, and it removes much of the noise. Decide from a preview on invented students, and post the first draw.
 #
 # - Not (a). Post-processing may use only the noisy pages. She compared them with the truth.
 # - Not (b). More draws never make a release safer.
@@ -636,7 +636,8 @@ with claims():
 # </details>
 #
 # **2. Lab: review a colleague's report.** A colleague has written the modest report of step 2
-# himself, and wants to post it today. Scores have the bounds 0 and 100, and a score below 60 fails. One
+# himself, and wants to post it today. Scores should lie between 0 and 100, though one may be
+# mistyped, and a score below 60 fails. One
 # table counts failed and passed, the other earned and missed, and they should get equal shares of ε.
 # Every number looks noisy, yet he has made three mistakes. Try to find them by reading, and then let
 # the check show you those that are left.

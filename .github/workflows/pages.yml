@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - name: Install a font for the PDF's Japanese pages
+      - name: Install a font for the PDF's Japanese terms
         run: sudo apt-get update && sudo apt-get install --yes fonts-noto-cjk
       - run: make pdf
         env:

@@ -300,3 +300,7 @@ def test_the_command_writes_a_deck_and_refuses_an_unknown_chapter(tmp_path):
     assert cover.placeholders[1].text.strip() == chapters.question(LAPLACE)
     with pytest.raises(SystemExit):
         command.main(["99"])
+
+
+def test_every_lesson_has_a_lecture():
+    assert [chapters.number(script) for script in LECTURES] == list(chapters.LESSONS)

@@ -173,7 +173,7 @@ def test_a_term_is_defined_with_the_glossarys_japanese_and_its_english(page):
         defining = [
             new
             for old, new in known.items()
-            if page.endswith(entry.chapter)
+            if entry.japanese and page.endswith(entry.chapter)
             if any(glossary.is_term(bold, entry) for bold in re.findall(r"\*\*(.+?)\*\*", old))
         ]
         for new in defining[:1]:
