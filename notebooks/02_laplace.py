@@ -105,7 +105,7 @@ plt.show()
 #
 # > **Definition: neighbors.** Two data sets, written $D$ and $D'$, that differ by one privacy unit.
 # > With **add/remove neighbors**, which this book uses unless it says otherwise, one data set has a
-# > student whom the other lacks.
+# > student whom the other lacks, and they are otherwise the same.
 #
 # We also say what is **public**, meaning known to everyone and not protected. The passing score is
 # public, because it comes from the rules of the exam and not from the students' records. The

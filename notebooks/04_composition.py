@@ -316,7 +316,7 @@ with claims():
 #
 # Each loss is about +0.025 or −0.025, almost like a coin toss. The variances of independent draws add,
 # so the total has a standard deviation of only $\sqrt{36} \times 0.025 = 0.15$. **The worst case grows like the number of
-# releases, $k$, but the usual case grows like $\sqrt{k}$.** To gain from that, we need a promise that can
+# releases, $k$, but the spread grows only like $\sqrt{k}$.** To gain from that, we need a promise that can
 # leave out extremely rare events.
 #
 # > **Definition: delta.** A tiny amount, δ (small delta, not the sensitivity Δ), by which a
@@ -466,7 +466,7 @@ with claims():
 # It should store its answer, refresh it on a fixed schedule, and charge one ledger. Omar's cost for
 # the year is then ε = 0.9, however often his classmate reloads. For 36 refreshes, planned in advance,
 # Gaussian noise is the more accurate choice, with its ε and δ charged once for the whole year. But even
-# a σ near 25, which suits a course of hundreds, would hide a count of 11 completely. A small
+# a σ near 25, which suits a course of hundreds, would make a count of 11 useless. A small
 # course should publish once a term.
 #
 # ## Summary

@@ -509,7 +509,7 @@ with claims():
 # The app can keep Mateo's secret over many evenings, but only while his answer stays the same. It
 # should memoize, and then it can say: "While your page doesn't change, all your reports together
 # have ε = 3. We can see when it changes." Even that is a modest promise, because at ε = 3 an
-# attacker who gave the withdrawal page an even chance can end up as much as 96% sure.
+# attacker who gave the withdrawal page an even chance can end up a little over 95% sure.
 #
 # Study habits do change, so to protect Mateo's whole term the app must ask less. It could wait
 # until the term ends, pick three evenings at random, and report each with new noise at ε = 1.

@@ -540,11 +540,11 @@ with claims():
 # somebody transferred. The school should therefore decide, before looking at the records, on labels
 # that are sure to be common, such as "pass" and "did not pass". With `epsilon=0.5`, it can share
 # the rounded counts, means and variances, and write: "This model has ε = 1 for replacing one
-# student. The bounds, the labels and the number of students are public." An accuracy measured on
+# student. The bounds, the list of labels and the number of students are public." An accuracy measured on
 # its own students would be another release, as [Before you publish](../book/before-you-publish.md)
 # explains.
 #
-# With only 700 students, that model will be weak. [Elective 20, Logistic
+# Even with 700 students, such a model would be weak. [Elective 20, Logistic
 # regression](20_logistic_regression.ipynb) does much better with the same ε.
 #
 # ## Summary

@@ -252,7 +252,7 @@ for leaf, counts in leaves.items():
 # changes, from the counts (1, 1) to (1, 0). Its chance of saying "quit" falls from 0.50 to 0.27, a
 # factor of 1.86, which is within the $e^1 = 2.72$ that ε = 1 allows.
 #
-# > **Theorem: the private forest.** Let the bounds, the labels and the number and depth of the
+# > **Theorem: the private forest.** Let the bounds, the list of labels and the number and depth of the
 # > trees be public. Draw the questions without the data, send each student's one row to an
 # > independently chosen tree, and label every leaf with weights $e^{\varepsilon c_v}$. The whole
 # > forest is then ε-differentially private for adding or removing one student.

@@ -326,7 +326,8 @@ with claims():
 # %% [markdown]
 # ## The ε of a whole run
 #
-# > **Theorem: DP-SGD.** Let each student have one row. Take $T$ steps, each with Poisson sampling at
+# > **Theorem: DP-SGD.** Let each student have one row, and a gradient that uses no other
+# > student's row. Take $T$ steps, each with Poisson sampling at
 # > rate $\gamma$, clipping to length $C$, and fresh Gaussian noise with $\sigma = zC$. If the settings
 # > and the starting weights don't depend on the data, and the batches and noise stay secret, then the
 # > weights from all the steps are together (ε, δ)-differentially private for adding or removing one

@@ -299,8 +299,8 @@ with claims():
 #
 # The second line is the definition again, for the releases that would *not* make him accuse her. An
 # attack that clears 56% of the non-members but only 1% of the members almost proves who was *not*
-# there, and needs $e^\varepsilon$ to be about 56 or more. Both lines hold for each student, and so
-# for our averages over students. At an FPR of 1%, the first line gives these limits.
+# there, and needs $e^\varepsilon$ to be about 56 or more. Both lines hold for each student. Because coins
+# choose the members, they also hold for our averages over students. At an FPR of 1%, the first line gives these limits.
 
 # %%
 for epsilon in [0.5, 1, 2, 4, 8.8]:
@@ -309,8 +309,8 @@ for epsilon in [0.5, 1, 2, 4, 8.8]:
 
 # %% [markdown]
 # At ε = 1 no attack with that FPR can find more than 2.8% of the members, while the 8.8 of lesson 13 rules out
-# almost nothing by this formula. We now train with DP-SGD at ε = 1 and $\delta = 10^{-5}$, for 15
-# epochs, and attack again. The privacy unit is one student, neighbors add or remove her, and the
+# almost nothing by this formula. We now train with DP-SGD at ε = 1 and $\delta = 10^{-5}$, for 15 epochs
+# rather than 250, and attack again. The privacy unit is one student, neighbors add or remove her, and the
 # features' scales and the settings are public. The ε is for one model, and doesn't cover our
 # experiment on this published data.
 

@@ -54,7 +54,7 @@ def test_english_is_marked_as_english(page, site):
         if "://" not in link["href"]:
             stays = (path.parent / link["href"]).resolve().is_relative_to(site / "ja")
             assert link.text.endswith("（英語）") != stays, link
-    for paragraph in article.select("section > p, blockquote p, li > p"):
+    for paragraph in article.select("section > p:not(:has(> img)), blockquote p, li > p"):
         assert JAPANESE.search(paragraph.text) or paragraph.get("lang") == "en", paragraph
     if not catalogs.pending(catalogs.of_page(page)) and page.startswith("notebooks/"):
         assert all(JAPANESE.search(image["alt"]) for image in article("img"))
@@ -71,9 +71,7 @@ def test_a_reader_goes_from_the_welcome_page_through_the_course_on_a_phone(visit
         page.evaluate("async () => { await window.MathJax?.startup?.promise }")
         assert page.locator("mjx-merror").count() == 0
         page.wait_for_function(f"({OVERFLOW}) === 0")
-        for figure in page.locator(
-            ".dputil-toy button, .dputil-toy label, .dputil-coins button"
-        ).all()[:1]:
+        for figure in page.locator(".dputil-toy .toy, .dputil-coins").all():
             expect(figure).to_contain_text(JAPANESE)
         if name != PAGES[-1]:
             page.locator("a.right-next").tap()

@@ -44,7 +44,7 @@ def test_everything_that_a_page_loads_is_on_the_site(page, site):
 @each_page
 def test_images_are_described(page, site):
     for image in parse(site / f"{page}.html").select("article img"):
-        assert " " in image["alt"]
+        assert re.search("[ 。]", image["alt"])
 
 
 @pytest.mark.parametrize("script", chapters.scripts(), ids=lambda path: path.stem)

@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 from docutils import nodes
+from myst_parser.mdit_to_docutils.base import default_slugify
 from sphinx.application import Sphinx
 
 from tools import chapters
@@ -52,10 +53,11 @@ def name_sections(app: Sphinx, doctree: nodes.document) -> None:
         else file.read_text(encoding="utf-8")
     )
     say = catalogs.speaker(app.env.docname)
-    anchors = {_plain(say(one)): nodes.make_id(one) for one in paragraphs.headings(english)}
+    headings = {_plain(say(one)): one for one in paragraphs.headings(english)}
     for section in doctree.findall(nodes.section):
-        if anchor := anchors.get(_plain(section[0].astext())):
-            section["ids"] = [anchor]
+        if heading := headings.get(_plain(section[0].astext())):
+            # A page has the first, and a link in Markdown the second. An apostrophe parts them.
+            section["ids"] = list(dict.fromkeys([nodes.make_id(heading), default_slugify(heading)]))
 
 
 def resolve_links(app: Sphinx, doctree: nodes.document) -> None:
