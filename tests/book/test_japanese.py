@@ -18,6 +18,15 @@ from tools.translation import FOLDER, PAGES, catalogs
 
 each_page = pytest.mark.parametrize("page", PAGES)
 JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+# The formulas whose closing punctuation has gone to the start of the next line.
+STRANDED = """[...document.querySelectorAll("article span.math:not(.too-wide)")].filter((math) => {
+  const text = math.nextSibling, found = text?.data?.match(/^[、。]/);
+  if (!found || !math.checkVisibility()) return false;
+  const mark = new Range();
+  mark.setStart(text, 0);
+  mark.setEnd(text, 1);
+  return mark.getBoundingClientRect().right < math.getBoundingClientRect().right;
+}).map((math) => math.nextSibling.data)"""
 
 
 @each_page
@@ -73,6 +82,7 @@ def test_a_reader_goes_from_the_welcome_page_through_the_course_on_a_phone(visit
         page.wait_for_function(f"({OVERFLOW}) === 0")
         for figure in page.locator(".dputil-toy .toy, .dputil-coins").all():
             expect(figure).to_contain_text(JAPANESE)
+        assert page.evaluate(STRANDED) == []
         if name != PAGES[-1]:
             page.locator("a.right-next").tap()
 

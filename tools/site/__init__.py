@@ -105,6 +105,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         # These go before Sphinx notes the sections for its tables of contents.
         for change in (edition.name_sections, edition.resolve_links, edition.mark_english):
             app.connect("doctree-read", change, priority=400)
+        app.connect("doctree-read", edition.keep_together, priority=600)
     else:
         app.connect("doctree-read", glossary.name_entries)
         app.connect("doctree-resolved", glossary.link_terms)

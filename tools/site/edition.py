@@ -14,6 +14,8 @@ from tools import chapters
 from tools.translation import LANGUAGE, PAGES, catalogs, links, paragraphs, source
 
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+_CLOSING = tuple("、。）」")
+_AROUND_A_NUMBER = re.compile(r"(?<=[第図表]) (?=\d)|(?<=\d) (?=[章人点回件個倍分])")
 
 
 def is_translation(app: Sphinx) -> bool:
@@ -72,6 +74,22 @@ def mark_english(app: Sphinx, doctree: nodes.document) -> None:
     for passage in doctree.findall(lambda node: isinstance(node, nodes.paragraph | nodes.title)):
         if not _JAPANESE.search(passage.astext().replace("（英語）", "")):
             passage["classes"].append("language-en")
+
+
+def keep_together(app: Sphinx, doctree: nodes.document) -> None:
+    """Let no line break inside "第 8 章", or between a formula and the punctuation after it."""
+    prose = nodes.paragraph | nodes.strong | nodes.emphasis | nodes.reference
+    for passage in list(doctree.findall(lambda node: isinstance(node, prose))):
+        parts: list[nodes.Node] = []
+        for part in passage.children:
+            if isinstance(part, nodes.Text):
+                words = _AROUND_A_NUMBER.sub("\N{NO-BREAK SPACE}", part)
+                if parts and isinstance(parts[-1], nodes.math) and words.startswith(_CLOSING):
+                    mark, words = nodes.Text(words[0]), words[1:]
+                    parts.append(nodes.inline("", "", parts.pop(), mark, classes=["unbroken"]))
+                part = nodes.Text(words)
+            parts.append(part)
+        passage[:] = parts
 
 
 def _plain(heading: str) -> str:
