@@ -123,26 +123,28 @@ class PrivateClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"X has {frame.shape[1]} features, and fit had {self.n_features_in_}")
         return features_to_predict(frame, self.bounds_)
 
-    def _seeds_for_a_copy(self) -> OwnSeeds | None:
+    def _seeds_for_a_copy(self, kind: str) -> OwnSeeds | None:
         state = self.random_state
         if state is None:
             return None
         if isinstance(state, OwnSeeds):
             return OwnSeeds(state.take(), state.take())
         # A generator gives new bytes each time. A number gives the same, so the copies are counted.
-        number = next(self.__dict__.setdefault("_copies", itertools.count()))
-        seed = derive(generator(state).bytes(32), number)
+        # Each kind has its own count, since a parallel run makes both in no fixed order.
+        counts = self.__dict__.setdefault("_copies", {})
+        number = next(counts.setdefault(kind, itertools.count()))
+        seed = derive(generator(state).bytes(32) + kind.encode(), number)
         return OwnSeeds(derive(seed, 0), derive(seed, 1))
 
     def __sklearn_is_fitted__(self) -> bool:
         return "guarantee_" in vars(self)
 
     def __sklearn_clone__(self) -> Any:
-        return super().__sklearn_clone__().set_params(random_state=self._seeds_for_a_copy())
+        return super().__sklearn_clone__().set_params(random_state=self._seeds_for_a_copy("clone"))
 
     def __getstate__(self) -> dict[str, Any]:
         """Give a pickle or a copy none of this model's seeds, and once it is fitted no seed."""
-        seeds = None if self.__sklearn_is_fitted__() else self._seeds_for_a_copy()
+        seeds = None if self.__sklearn_is_fitted__() else self._seeds_for_a_copy("pickle")
         state = super().__getstate__() | {"random_state": seeds, "_format": FORMAT}
         state.pop("_copies", None)
         return state

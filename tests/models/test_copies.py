@@ -81,6 +81,13 @@ def test_a_stored_search_cannot_draw_its_models_noise_again():
     assert drawn(search.best_estimator_) not in map(drawn, tries)
 
 
+def test_pickling_a_model_does_not_change_its_next_clone():
+    """While cross_validate makes clones, another thread pickles their parent inside the scorer."""
+    alone, pickled = forest(), forest()
+    reload(pickled)
+    assert drawn(clone(pickled).fit(X, Y)) == drawn(clone(alone).fit(X, Y))
+
+
 def test_other_processes_repeat_an_experiment_share_no_noise_and_charge_the_ledger(tmp_path):
     ledger = Ledger.start(tmp_path / "cohort.json", 100.0, rehearsal=True)
 
