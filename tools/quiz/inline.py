@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from pathlib import Path
-from string import ascii_lowercase
 
 from tools.quiz.model import Answer, Question
 from tools.quiz.sources import of_chapter, published
@@ -25,15 +24,14 @@ def markdown(asked: Question, say: Callable[[str], str] = str) -> str:
     ``say`` translates the words around them.
     """
 
-    def label(answer: Answer) -> str:
-        return answer.text if asked.numeric else f"({ascii_lowercase[asked.answers.index(answer)]})"
-
     def judged(frame: str, answer: Answer) -> str:
-        return say(frame).format(answer=label(answer), reason=_text(answer.reason))
+        return say(frame).format(answer=asked.label(answer), reason=_text(answer.reason))
 
     box = "> " + say("**Quick question.** {text}").format(text=_text(asked.text))
     if not asked.numeric:
-        box += "\n>" + "".join(f"\n> - {label(one)} {_text(one.text)}" for one in asked.answers)
+        box += "\n>" + "".join(
+            f"\n> - {asked.label(one)} {_text(one.text)}" for one in asked.answers
+        )
     right = judged("**{answer}** is right. {reason}", asked.right)
     wrong = "\n".join(f"- {judged('Not {answer}. {reason}', one)}" for one in asked.wrong)
     fold = f"<details><summary>{say('Answer')}</summary>\n\n{right}\n\n{wrong}\n\n</details>"

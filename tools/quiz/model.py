@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
+from string import ascii_lowercase
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Question:
     @property
     def wrong(self) -> list[Answer]:
         return [answer for answer in self.answers if not answer.right]
+
+    def label(self, answer: Answer) -> str:
+        """Return what an answer is called: a choice's letter in brackets, or the number itself."""
+        return answer.text if self.numeric else f"({ascii_lowercase[self.answers.index(answer)]})"
 
 
 @dataclass(frozen=True)

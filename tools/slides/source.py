@@ -6,7 +6,6 @@ import re
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
-from string import ascii_lowercase
 
 import jinja2
 
@@ -87,12 +86,8 @@ def fill(text: str, script: Path, stored: Stored) -> str:
         raise ValueError(f"{lecture_path(script).name}, line {line[-1]}: {error}") from error
 
 
-def _label(asked: Question, answer: Answer) -> str:
-    return answer.text if asked.numeric else f"({ascii_lowercase[asked.answers.index(answer)]})"
-
-
 def _choice(asked: Question, answer: Answer) -> str:
-    return escape(answer.text if asked.numeric else f"{_label(asked, answer)} {answer.text}")
+    return escape(answer.text if asked.numeric else f"{asked.label(answer)} {answer.text}")
 
 
 def _question(asked: Question) -> str:
@@ -106,4 +101,4 @@ def _answer(asked: Question) -> str:
 
 
 def _mistakes(asked: Question) -> str:
-    return "\n".join(f"- Not {_label(asked, one)}. {escape(one.reason)}" for one in asked.wrong)
+    return "\n".join(f"- Not {asked.label(one)}. {escape(one.reason)}" for one in asked.wrong)
