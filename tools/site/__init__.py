@@ -77,6 +77,8 @@ def _copy_downloads(app: Sphinx, error: Exception | None) -> None:
 
 def _write_savers(app: Sphinx, error: Exception | None) -> None:
     """Put beside each notebook the script through which book.js saves it, even from a disk."""
+    if error:
+        return
     for notebook in Path(app.outdir).rglob("*.ipynb"):
         arguments = json.dumps([notebook.name, notebook.read_text(encoding="utf-8")])
         Path(f"{notebook}.js").write_text(f"saveNotebook(...{arguments});\n", encoding="utf-8")
