@@ -452,7 +452,7 @@ with claims():
 # **Figure 3.5.** Our version of Shimizu's Figure 1, on a logarithmic axis. The error falls as ε
 # grows, as the paper found. At every ε, an unlucky release has over ten times the MSE of a lucky one.
 #
-# On average the rule is met from ε = 0.35, although more than a quarter of the releases there still
+# On average Shimizu's limit is met from ε = 0.35, although more than a quarter of the releases there still
 # break it. A teacher must not find her ε in this way, because a choice that depends on the true
 # counts can leak them. Fortunately she doesn't need to. The noise in a bar has variance $2b^2$
 # whatever the grades are, and clamping can only move a bar closer to its true count. Averaged over

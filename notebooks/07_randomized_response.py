@@ -245,8 +245,8 @@ print("Yes in all:                  ", reports.sum())
 
 # %% [markdown]
 # Most of the "yes" reports come from students who didn't cheat! On average, three quarters of the
-# 200 and one quarter of the 800 report "yes", which makes $150 + 200 = 350$. The dean can't tell the two groups
-# apart, but she can count the reports, and she knows how the coins behave.
+# 200 and one quarter of the 800 report "yes", which makes $150 + 200 = 350$. The dean doesn't know who is in
+# which group, but she can count the reports, and she knows how the coins behave.
 #
 # If nobody had cheated, the coins would still give about 250 such reports. Each student who did
 # cheat raises her chance of a "yes" from 1/4 to 3/4, and so adds half a report on average. A total

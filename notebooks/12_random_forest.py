@@ -358,7 +358,7 @@ with claims():
 # Trees*. That code takes our first two ideas, but labels its leaves by another rule, which we call
 # the *smooth rule*. Ours, from step 3, is the *exponential rule*.
 #
-# Its idea sounds reasonable: when one label is far ahead, no single student can change the winner,
+# The smooth rule's idea sounds reasonable: when one label is far ahead, no single student can change the winner,
 # so less noise should be enough. The leading label gets the utility $u = 1$ and the other gets 0,
 # in the usual weight $e^{\varepsilon u/(2\Delta)}$. But in place of Δ = 1, the rule puts the
 # smaller number $e^{-\varepsilon \times \text{lead}}$, where the lead is the difference between the
